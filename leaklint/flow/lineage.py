@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
@@ -12,6 +13,7 @@ from leaklint.flow.rows import Rows, Source
 from leaklint.sources.document import Place
 
 _MOST_READS = 64
+_MOST_PATHS = 8
 
 
 class Mark:
@@ -47,7 +49,8 @@ M = TypeVar("M", bound=Mark)
 
 
 def marks_of_kind(marks: Iterable[Mark], kind: type[M]) -> list[M]:
-    return sorted((mark for mark in marks if isinstance(mark, kind)), key=lambda mark: mark.made)
+    found = [mark for mark in marks if isinstance(mark, kind)]
+    return sorted(found, key=lambda mark: mark.made) if len(found) > 1 else found
 
 
 class Read(NamedTuple):
@@ -118,17 +121,27 @@ class Column(NamedTuple):
 
 
 def merged(columns: Iterable[Column], *, computed: bool = True) -> Column:
-    columns = list(columns)
-    reads = frozenset[Read]().union(*(column.reads for column in columns))
+    reads: set[Read] = set()
+    marks: set[Mark] = set()
+    for column in columns:
+        reads |= column.reads
+        marks |= column.marks
+        computed = computed or column.computed
     if len(reads) > _MOST_READS:
-        # Paths multiply in long chains of derived columns; the cells read are what matters.
-        if long := [read for read in reads if len(read.via) > 1]:
-            reads = reads.difference(long).union(read._replace(via=read.via[:1]) for read in long)
-    return Column(
-        reads,
-        NO_MARKS.union(*(column.marks for column in columns)),
-        computed or any(column.computed for column in columns),
-    )
+        reads = _fewer_paths(reads)
+    return Column(frozenset(reads), frozenset(marks), computed)
+
+
+def _fewer_paths(reads: set[Read]) -> set[Read]:
+    """Paths multiply in long chains of derived columns; the cells read are what matters."""
+    starts: dict[tuple[object, ...], set[Read]] = defaultdict(set)
+    for read in reads:
+        starts[read[:-1]].add(read._replace(via=read.via[:1]) if len(read.via) > 1 else read)
+    return {
+        kept
+        for alike in starts.values()
+        for kept in (alike if len(alike) <= _MOST_PATHS else [alike.pop()._replace(via=())])
+    }
 
 
 @dataclass(eq=False)

@@ -164,11 +164,16 @@ class Rows(NamedTuple):
 
     @property
     def sources(self) -> list[Source]:
-        return list(dict.fromkeys(piece.source for piece in self.pieces))
+        if len(self.pieces) == 1:
+            return [self.pieces[0].source]
+        return list({piece.source: None for piece in self.pieces})
 
     @property
     def vague(self) -> bool:
-        return all(piece.source.vague and not piece.parts for piece in self.pieces)
+        for source, parts in self.pieces:  # noqa: SIM110 - asked of nearly every value
+            if parts or not source.vague:
+                return False
+        return True
 
     @property
     def blank(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from leaklint.flow.amounts import Amount
@@ -14,6 +15,7 @@ from leaklint.sources.document import Place
 
 # The name of a lone column that has none.
 UNNAMED = ""
+_MARKS = attrgetter("marks")
 
 
 class Grouping(NamedTuple):
@@ -84,24 +86,39 @@ class Table(NamedTuple):
     @property
     def marks(self) -> Marks:
         marks = self.rest.marks if self.rest else NO_MARKS
-        return marks.union(*[column.marks for column in self.columns.values()])
+        return marks.union(*map(_MARKS, self.columns.values())) if self.columns else marks
 
     def collapsed(self, *, computed: bool = True) -> Column:
-        return merged((column for _, column in self.named_columns()), computed=computed)
+        rest = [self.rest.excluding(self.columns)] if self.rest else []
+        return merged([*self.columns.values(), *rest], computed=computed)
 
     def column(self, name: str) -> Column:
         if name in self.columns:
             return self.columns[name]
         return self.rest.named(name) if self.rest else Column()
 
-    def holding(self, columns: Mapping[str, Column], rest: Column | None = None) -> Table:
+    def holding(
+        self,
+        columns: Mapping[str, Column],
+        rest: Column | None = None,
+        *,
+        labelled: bool | None = None,
+    ) -> Table:
         """The same rows with other values in them."""
-        return self._replace(
-            columns=columns, rest=rest, mask=(), positions=False, fields=(), view=None
+        return Table(
+            self.rows,
+            columns,
+            rest,
+            self.labelled if labelled is None else labelled,
+            self.library,
+            element=self.element,
+            listed=self.listed,
+            chunked=self.chunked,
+            chosen=self.chosen,
         )
 
     def series(self, column: Column, name: str = UNNAMED) -> Table:
-        return self.holding({name: column})._replace(labelled=False)
+        return self.holding({name: column}, labelled=False)
 
     def mapped(self, change: Callable[[Column], Column]) -> Table:
         return self._replace(

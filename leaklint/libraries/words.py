@@ -28,6 +28,7 @@ def words_in(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
 
 
+@lru_cache(maxsize=8192)
 def suggests(name: str, kind: str) -> bool:
     return not _lists()[kind].isdisjoint(words_in(name))
 

@@ -127,9 +127,8 @@ def one_column(table: Table, name: str) -> Column:
     column = table.column(name)
     if table.rows.sources[0].kind == "aggregate":
         column = column._replace(marks=frozenset(_of_column(mark, name) for mark in column.marks))
-    alike = [
-        c for known, c in table.columns.items() if _may_be(name, known) or _may_be(known, name)
-    ]
+    patterns = table.columns if GAP in name + "".join(table.columns) else {}
+    alike = [c for known, c in patterns.items() if _may_be(name, known) or _may_be(known, name)]
     if name.startswith(GAP) and name.endswith(GAP) and name.count(GAP) == 2:
         return column.marked(_carried(table))
     if alike:

@@ -30,7 +30,7 @@ from leaklint.semantics.world import Call, role
 
 
 def has_formula(values: list[Value]) -> bool:
-    return any(isinstance(value, Formula) for value in values)
+    return Formula in map(type, values)
 
 
 def on(value: Value, frame: Data) -> Value:

@@ -49,7 +49,11 @@ def with_rows(world: World, value: Value) -> Table:
 
 
 def holds_data(value: Value) -> bool:
-    return any(isinstance(leaf, Data) and has_rows(leaf) for leaf in leaves(value))
+    if isinstance(value, Data):
+        return has_rows(value)
+    return isinstance(value, (Sequence, Mapping)) and any(
+        isinstance(leaf, Data) and has_rows(leaf) for leaf in leaves(value)
+    )
 
 
 def as_table(world: World, value: Value | None, depth: int = 4) -> Table | None:
@@ -202,12 +206,12 @@ def row_numbers(world: World, start: Amount | None, stop: Amount | None) -> Tabl
 
 
 def _rank(table: Table) -> tuple[bool, ...]:
-    kinds = {source.kind for source in table.rows.sources}
+    kinds, vague = [piece.source.kind for piece in table.rows.pieces], table.rows.vague
     return (
-        not table.rows.vague or table.element is not None,
+        not vague or table.element is not None,
         "aggregate" not in kinds,
-        not kinds & {"synthetic", "literal"},
-        table.lone or not table.rows.vague,
+        "synthetic" not in kinds and "literal" not in kinds,
+        not vague or table.lone,
     )
 
 
@@ -236,10 +240,12 @@ def elementwise(world: World, values: Iterable[Value], *, computed: bool = True)
             tables.append(_from_sequence(world, value, 3))
         elif not isinstance(value, Const):
             marks |= marks_in(value)
-    lead = leading(tables)
-    if lead is None:
+    if not tables:
         return Scalar(marks)
-    peers = [table for table in tables if _rank(table)[:3] == _rank(lead)[:3]]
+    ranks = [_rank(table) for table in tables]
+    best = max(ranks)
+    lead = tables[ranks.index(best)]
+    peers = [table for table, rank in zip(tables, ranks, strict=True) if rank[:3] == best[:3]]
     shape = next((table for table in peers if not table.lone and not table.rows.vague), lead)
     extra = Column(marks=marks, computed=computed)
     wide = []
