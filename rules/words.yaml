@@ -4,7 +4,7 @@ label: [target, targets, label, labels, y, outcome, response, truth, prediction,
 ahead: [next, future, forward, fwd, lead, tomorrow, ahead, horizon, after, end, post, following]
 feature: [x, feature, features, feat, feats, indicator, indicators, predictors]
 entity: [patient, patientid, pat, lesion, subject, subj, subjectid, participant, speaker, person,
-         animal, mouse, donor, volunteer, user, userid, customer, customerid, client, driver, device]
+         animal, mouse, donor, volunteer, user, userid, customer, customerid, client, driver, deviceid]
 # Entities that a model is often meant to meet again, so that sharing them may be intended.
 returning-entity: [user, userid, customer, customerid, client, device, driver, person]
 id: [id, ids, uid]

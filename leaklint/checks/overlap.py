@@ -53,7 +53,9 @@ def _copies(cut: Cut, trained: Rows, scored: Rows, split: Place) -> Iterator[Lea
         if (
             step.kind in ("copied", "windows")
             and not cut.shuffled
-            and (step.kind == "windows" or cut.kind != "folds")
+            and (
+                step.kind == "windows" or cut.kind != "folds" or cut.parent.order or cut.keeps_time
+            )
         ):
             continue
         code, wording = _COPIES[step.kind]

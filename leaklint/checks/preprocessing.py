@@ -127,7 +127,8 @@ def _leak(
         )
         # A total for each id describes that entity, and is known when it is predicted.
         whole = whole or any_suggests(mark.keys, "id")
-        confidence = least(confidence, "low" if whole or "by-period" in mark.traits else "medium")
+        whole = whole or ("by-period" in mark.traits and not (cut and cut.shuffled))
+        confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
     return Leak(
         code, confidence, mark.place, wording, _names(mark, trial.split), trial.related, supervised

@@ -122,6 +122,7 @@ def _confidence(
     elsewhere = elsewhere or any(
         score.reports and not score.prediction.trainings and score.prediction.model.reset > 0
         for score in evidence.flow.events(Score)
+        if not score.prediction.trains
     )
     by_hand = steer.kind == "checkpoint" and not rescored and _is_validation(evidence, steer.rows)
     return "low" if only_logged or elsewhere or by_hand else "medium"

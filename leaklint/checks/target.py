@@ -10,6 +10,7 @@ from leaklint.checks.trials import Evidence, Trial, least, spoken
 from leaklint.flow.events import Prediction, Training
 from leaklint.flow.lineage import ASSUMED, MAYBE, Ahead, Column, Read, marks_of_kind
 from leaklint.flow.relations import same, within
+from leaklint.flow.table import Table
 from leaklint.libraries.words import any_suggests
 from leaklint.sources.document import Place
 
@@ -27,13 +28,18 @@ def check(evidence: Evidence) -> Iterator[Leak]:
             or not same(features.rows, label.rows)
         ):
             continue
-        if features.lone and label.lone and features.collapsed() == label.collapsed():
-            # A model that is trained to give back its input.
+        if _gives_back_its_input(features, label):
             continue
         for column in label_columns(label):
             made_up = ("synthetic", "literal") if column.computed else ("synthetic",)
             if not any(read.source.kind in made_up for read in column.reads):
                 yield from _gives_away(training, columns, column, label.name)
+
+
+def _gives_back_its_input(features: Table, label: Table) -> bool:
+    if label.lone:
+        return features.lone and features.collapsed() == label.collapsed()
+    return features.rest is None and features.collapsed().names <= label.collapsed().names
 
 
 def _in_sample_predictions(evidence: Evidence, trial: Trial) -> Iterator[Leak]:

@@ -83,7 +83,7 @@ def _later_rows(evidence: Evidence, training: Training) -> Iterator[Leak]:
             ):
                 confidence = "low"
             if mark.kind == "events":
-                confidence = least(confidence, "medium")
+                confidence = "medium" if confidence == "high" else "low"
             wording = (
                 "bar"
                 if mark.what == "bar"
@@ -139,7 +139,7 @@ def _without_a_consumer(evidence: Evidence) -> Iterator[Leak]:
             columns[0].rows, "label"
         )
         chosen = (a for a in assignments if a.function is None and MAYBE not in a.column.marks)
-        if place in evidence.flow.plotted or (
+        if place in evidence.flow.inspected or (
             picks and not any_suggests((a.name for a in chosen), "feature")
         ):
             continue
@@ -167,9 +167,17 @@ def _timeline(evidence: Evidence, features: Table, label: Table | None) -> Sign 
     windows = {step.place for step in rows.resampled if step.kind == "windows" and not forecasts}
     if lags := [lag for lag in lags if lag.place not in windows]:
         return Sign(lags[0].place, sure=True)
+    if label and (step := _predicts_a_later_row(features, label)):
+        return Sign(step.place, sure=True)
     if rows.timeline:
         return rows.timeline
-    raw = (n for n, column in features.columns.items() if not marks_of_kind(column.marks, Learned))
+    # A name counts only if the column was made out of view.
+    raw = (
+        name
+        for name, column in features.columns.items()
+        if (ASSUMED in column.marks or not column.computed)
+        and not marks_of_kind(column.marks, Learned)
+    )
     if features.chosen and any_suggests(raw, "lag"):
         return Sign(features.chosen, sure=False)
     for source in rows.sources:
@@ -183,6 +191,20 @@ def _timeline(evidence: Evidence, features: Table, label: Table | None) -> Sign 
             return Sign(source.place, sure=True)
         if len(bar) > 2 or (source.kind == "stored" and evidence.settings.time_columns):
             return Sign(source.place, sure=False)
+    return None
+
+
+def _predicts_a_later_row(features: Table, label: Table) -> Ahead | None:
+    """`[x[i], x[i + 1]]` with the label `x[i + 2]` is a window that is spelled out."""
+    cells = features.collapsed().reads
+    for column in label_columns(label):
+        steps = [mark for mark in marks_of_kind(column.marks, Ahead) if mark.kind == "index"]
+        if steps and any(
+            (cell.source, cell.name) == (own.source, own.name) and (own.last - cell.last).positive
+            for own in column.reads
+            for cell in cells
+        ):
+            return steps[0]
     return None
 
 

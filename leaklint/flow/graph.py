@@ -22,8 +22,8 @@ class Flow:
         self._names: dict[tuple[Piece, ...], set[str]] = defaultdict(set)
         # Entries that ran into code which could not be read.
         self.incomplete: set[int] = set()
-        # Steps that look ahead for the sake of a chart.
-        self.plotted: set[Place] = set()
+        # Steps that look ahead for the sake of a chart, or to pick rows.
+        self.inspected: set[Place] = set()
         # The task that each statement ran in.
         self.tasks: dict[object, str] = {}
 

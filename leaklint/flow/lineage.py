@@ -196,3 +196,8 @@ class Moved(Mark):
     """A date or a period with an offset added, as a key for joining other periods' rows."""
 
     place: Place
+
+
+def timeless(marks: Marks) -> Marks:
+    """The marks that still hold of a value which has no row of its own."""
+    return frozenset(mark for mark in marks if not isinstance(mark, (Ahead, Lagged)))

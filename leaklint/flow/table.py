@@ -10,7 +10,7 @@ from leaklint.flow.amounts import Amount
 from leaklint.flow.clock import Loop
 from leaklint.flow.lineage import MAYBE, NO_MARKS, Column, Mark, Marks, Read, merged
 from leaklint.flow.relations import within
-from leaklint.flow.rows import Part, Rows, Source
+from leaklint.flow.rows import Part, Piece, Rows, Source
 from leaklint.sources.document import Place
 
 # The name of a lone column that has none.
@@ -64,6 +64,10 @@ class Table(NamedTuple):
     fields: tuple[Table, ...] = ()
     # Where its columns were last chosen.
     chosen: Place | None = None
+    # Whether it is a Python list, to which `+` adds rows.
+    as_list: bool = False
+    # The rows that it had when its row labels were replaced by numbers from zero.
+    renumbered: tuple[Piece, ...] = ()
 
     @staticmethod
     def of(source: Source, *, labelled: bool = False) -> Table:
@@ -97,6 +101,11 @@ class Table(NamedTuple):
             return self.columns[name]
         return self.rest.named(name) if self.rest else Column()
 
+    def lacks(self, name: str) -> bool:
+        """Whether a column of this name was dropped."""
+        reads = self.rest.reads if self.rest else ()
+        return name not in self.columns and any(name in read.without for read in reads)
+
     def holding(
         self,
         columns: Mapping[str, Column],
@@ -115,6 +124,7 @@ class Table(NamedTuple):
             listed=self.listed,
             chunked=self.chunked,
             chosen=self.chosen,
+            renumbered=self.renumbered,
         )
 
     def series(self, column: Column, name: str = UNNAMED) -> Table:

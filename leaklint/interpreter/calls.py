@@ -68,7 +68,7 @@ def invoke(m: Machine, function: Function, arguments: Arguments) -> Value:
     m.called.add(node)
     scope = Scope(function.scope, function.scope.module)
     _bind_parameters(m, function, arguments, scope)
-    frame = Frame(function, arguments.positional[0] if arguments.positional else None)
+    frame = Frame(function, arguments.positional[0] if arguments.positional else None, m.place)
     saved = m.scope, m.cell, m.statement, m.node, m.control, m.conditional
     m.frames.append(frame)
     m.scope, m.cell, m.statement, m.control = scope, function.cell, function.statement, NO_MARKS

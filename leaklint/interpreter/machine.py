@@ -76,6 +76,7 @@ class Importer(Protocol):
 class Frame:
     function: Function | None = None
     receiver: Value | None = None
+    called_at: Place | None = None
     returns: list[Value] = field(default_factory=list)
     yields: Sequence | None = None
     # The conditions that decided which `return` was reached.

@@ -40,4 +40,4 @@ def any_suggests(names: Iterable[str], kind: str) -> bool:
 def names_entity(name: str) -> bool:
     """`patient` and `patient_id` name an entity; `patient_age` does not."""
     words = [word for word in words_in(name) if word not in _lists()["identifier"]]
-    return bool(words) and words[-1] in _lists()["entity"]
+    return not _lists()["entity"].isdisjoint([*words[-1:], "".join(words_in(name)[-2:])])

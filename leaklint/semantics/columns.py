@@ -172,6 +172,13 @@ def chosen_by(m: Machine, marks: Marks) -> Marks:
     )
 
 
+def ranked_by(table: Table, marks: Marks) -> Table:
+    """A table with a row for each feature, cut or sorted by a measure of their worth."""
+    if table.rows.sources[0].kind not in ("aggregate", "literal"):
+        return table
+    return table.marked(mark for mark in marks_of_kind(marks, Learned) if "selects" in mark.traits)
+
+
 def selected(m: Machine, table: Table, names: Names) -> Table:
     doubt = [] if names.sure else [MAYBE]
     columns = {name: one_column(table, name).marked(doubt) for name in names.known}
@@ -333,5 +340,5 @@ def with_columns(m: Machine, table: Table, names: Names, value: Table | Column) 
         spared = names.others.without if names.others else frozenset()
         added = frozenset(k for k in whole.marks if isinstance(k, Learned | Lagged | Filled))
         columns = {n: c if n in spared else c.marked(added) for n, c in table.columns.items()}
-        table = table.holding(columns, table.rest.marked(added) if table.rest else None)
+        table = table.holding(columns, (table.rest or whole.marked([MAYBE])).marked(added))
     return table

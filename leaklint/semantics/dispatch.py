@@ -191,7 +191,9 @@ class Dispatcher:
             and _may_be_an_object(receiver)
             and any(map(holds_data, arguments.values()))
         )
-        passes_on = isinstance(receiver, Formula) or (holds_data(receiver) and not is_a_tool)
+        passes_on = isinstance(receiver, Formula | Scalar) or (
+            holds_data(receiver) and not is_a_tool
+        )
         return self._unknown(name, with_receiver if passes_on else arguments)
 
     def _method_entries(self, receiver: Value, name: str, arguments: Arguments) -> list[Entry]:

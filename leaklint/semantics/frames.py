@@ -12,8 +12,9 @@ from leaklint.flow.lineage import (
     Learned,
     marks_of_kind,
     merged,
+    timeless,
 )
-from leaklint.flow.rows import BLANK, MISSING
+from leaklint.flow.rows import BLANK, GATHERED, MISSING, Rows
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.operators import has_rows
@@ -65,7 +66,7 @@ def nothing(call: Call) -> Value:
     return Scalar()
 
 
-@role("keep", traits="array frame in-place own-library")
+@role("keep", traits="array list frame in-place own-library")
 def keep(call: Call) -> Value | None:
     """The same cells in another container or shape."""
     value = call.get()
@@ -81,7 +82,9 @@ def keep(call: Call) -> Value | None:
         return None
     labelled = not table.lone if call.has("frame") else table.labelled and not call.has("array")
     library = call.entry.library if call.has("own-library") else table.library
-    result = deliver(call, table._replace(labelled=labelled, library=library))
+    result = deliver(
+        call, table._replace(labelled=labelled, library=library, as_list=call.has("list"))
+    )
     if isinstance(result, Data) and isinstance(value, Data) and table.rows.vague:
         result.amount, result.learner = amount_of(value), value.learner
     return result
@@ -95,7 +98,7 @@ def frame(call: Call) -> Value | None:
     ):
         index = table_in(call, "index")
         blank = Table(Table.of(call.m.source("synthetic", BLANK)).rows, {}, labelled=True)
-        return Data(blank.on(index.rows) if index and not index.rows.vague else blank)
+        return Data(blank.on(_to_fill(call, index)) if index and not index.rows.vague else blank)
     table = with_rows(call.world, value)
     if isinstance(value, Zipped) or (table.fields and not table.library):
         table = table.holding(
@@ -104,7 +107,17 @@ def frame(call: Call) -> Value | None:
     names = call.get("columns")
     if names is not None and not table.labelled:
         table = relabelled(call, table, names)
+    elif names is not None and not isinstance(value, Sequence):
+        table = columns.selected(call.m, table, columns.names_of(names))
     return Data(table._replace(labelled=True, library=call.entry.library))
+
+
+def _to_fill(call: Call, index: Table) -> Rows:
+    """Rows that are only numbered hold whatever a loop then gathers into them."""
+    if not index.positions or not all(source.made_up for source in index.rows.sources):
+        return index.rows
+    key = (GATHERED, index.rows.pieces)
+    return Rows.of(call.m.flow.once(key, lambda: call.m.source("synthetic", GATHERED)))
 
 
 def relabelled(call: Call, table: Table, labels: Value) -> Table:
@@ -140,7 +153,9 @@ def cell_by_cell(call: Call) -> Value:
 @role("opaque")
 def unfollowed(call: Call) -> Value | None:
     table = table_in(call)
-    return table and deliver(call, opaque(table))
+    return table and deliver(
+        call, opaque(table)._replace(labelled=table.labelled and not table.lone)
+    )
 
 
 @role("where")
@@ -150,7 +165,7 @@ def where(call: Call) -> Value | None:
         return cell_by_cell(call)
     if isinstance(condition, Data) and condition.table.mask:
         return Sequence.of([Data(masks.positions_of(condition.table))], "tuple")
-    return Scalar(call.marks)
+    return Scalar(timeless(call.marks))
 
 
 @role("positions")
@@ -218,7 +233,9 @@ def dates(call: Call) -> Value | None:
     if not isinstance(value, Data) or not has_rows(value):
         known = isinstance(value, Const) and isinstance(value.value, str)
         return value if known else Scalar(frozenset({DATED}))
-    for read in value.table.collapsed().reads:
+    reads = value.table.collapsed().reads
+    # After a join, a column that either table may have is taken for the leading one's.
+    for read in [r for r in reads if r.source in value.table.rows.sources] or reads:
         read.source.dated.add(read.name or "")
     return Data(value.table.marked([DATED]))
 

@@ -7,8 +7,18 @@ from typing import Literal
 
 from leaklint.flow.amounts import ONE, Amount, Symbol
 from leaklint.flow.events import Prediction
-from leaklint.flow.lineage import DATED, MAYBE, Ahead, Column, Lagged, marks_of_kind, merged
-from leaklint.flow.rows import Comparison, Cut, Order, Resampled
+from leaklint.flow.lineage import (
+    ASSUMED,
+    DATED,
+    MAYBE,
+    Ahead,
+    Column,
+    marks_of_kind,
+    merged,
+    timeless,
+)
+from leaklint.flow.relations import related, within
+from leaklint.flow.rows import Comparison, Cut, Order, Resampled, Rows
 from leaklint.flow.table import Element, Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.machine import Machine
@@ -55,11 +65,7 @@ def get(world: World, owner: Data, key: Value) -> Value:
         table = rows_at(world, table, row_key)
     if isinstance(key, Sequence) and _slides_on_two_axes(key):
         # Patches of an image are windows too, but of no time.
-        table = table.mapped(
-            lambda c: Column(
-                marks=frozenset(k for k in c.marks if not isinstance(k, Ahead | Lagged))
-            )
-        )
+        table = table.mapped(lambda c: Column(marks=timeless(c.marks)))
     if column_key is not None and isinstance(key, Sequence) and len(key.content.items) > 1:
         steps, *inner = key.content.items[1:]
         if narrowed := slices.within_windows(table, containers.python_index(steps)):
@@ -204,11 +210,16 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
         if columns.chosen_by(m, marks_in(key)):
             return table.marked(marks_in(key))
         one = table.on(rows.narrowed(masks.unknown_part(m, rows, (key_of(key), m.symbolic_loop))))
-        return one._replace(element=Element(None, one.rows))
+        if one.lone and index is not None and not index.terms:
+            # Two positions in one column are different cells.
+            one = one.mapped(lambda c: c._replace(reads=slices.shifted(c, index, index).reads))
+        # One row of each group makes a table of all the groups.
+        group = table.element if table.element and table.element.loop else Element(None, one.rows)
+        return one._replace(element=group._replace(single=True))
     by = as_table(world, key)
     if by is None:
         return table
-    picked = table.on(masks.taken(m, rows, by))
+    picked = columns.ranked_by(table, by.marks).on(masks.taken(m, rows, by))
     if table.element:
         whole = masks.taken(m, table.element.whole, by)
         return picked._replace(element=table.element._replace(whole=whole))
@@ -260,7 +271,9 @@ def change(m: Machine, owner: Data, table: Table) -> None:
     if owner.accessor:
         change(m, base, table)
     elif owner.key is not None and table.rows.pieces == base.table.rows.pieces:
-        change(m, base, columns.with_columns(m, base.table, columns.names_of(owner.key), table))
+        names = columns.names_of(owner.key)
+        if not any(map(base.table.lacks, names.known)):
+            change(m, base, columns.with_columns(m, base.table, names, table))
 
 
 def put(world: World, owner: Data, key: Value, value: Value) -> None:
@@ -279,6 +292,8 @@ def put(world: World, owner: Data, key: Value, value: Value) -> None:
     column = _at_own_row(column, row_key).marked(containers.candidates(m, owner.born, value))
     partial = row_key is not None and containers.python_index(row_key) != slice(None)
     if partial and isinstance(row_key, Data) and row_key.table.mask:
+        if given and _of_other_rows(given, table.rows.narrowed(*row_key.table.mask)):
+            column = Column(marks=column.marks | {ASSUMED}, computed=True)
         column = merged((column, row_key.table.collapsed()))
     if column_key is not None and _by_name(owner, column_key) and owner.accessor != BY_POSITION:
         names = (
@@ -303,6 +318,11 @@ def put(world: World, owner: Data, key: Value, value: Value) -> None:
     else:
         table = table.marked(column.marks - {MAYBE})
     change(m, owner, table)
+
+
+def _of_other_rows(given: Table, written: Rows) -> bool:
+    """Whether cells are copied from rows that another mask picked: a lag or a lead."""
+    return related(given.rows, written) and not given.element and not within(written, given.rows)
 
 
 def _is_a_member(table: Table, value: Value) -> bool:
@@ -331,6 +351,7 @@ def _at_own_row(column: Column, row_key: Value | None) -> Column:
         Ahead("shift", mark.place, "", mark.reach + offset)
         for mark in stepped
         if mark.reach and not offset.terms and (mark.reach + offset).positive
+        if mark.steps == (moving[0].start, moving[0].stop)
     ]
     moved = slices.shifted(column._replace(marks=column.marks.difference(stepped)), offset, offset)
     return moved.marked(ahead)

@@ -188,6 +188,16 @@ def fit_and_apply(call: Call) -> Value | None:
     return Data(table.marked([mark, BINNED] if call.has("bins") else [mark])._replace(mask=()))
 
 
+@role("fitted-state")
+def fitted_state(call: Call) -> Value | None:
+    """An object that learns as it is made, and is then looked things up in."""
+    table = table_in(call)
+    if table is None:
+        return None
+    mark = Learned("fit", call.place, gathered(table).rows, call.name, call.given_as("data"))
+    return Scalar(frozenset({mark}))
+
+
 @role("learned")
 def learned_state(call: Call) -> Value | None:
     component = component_of(call.get())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 
 from leaklint.flow.clock import Loop
-from leaklint.flow.lineage import RANDOM, Column
+from leaklint.flow.lineage import RANDOM, Ahead, Column, marks_of_kind
 from leaklint.flow.rows import TEST, TRAIN, Comparison, Cut, CutKind, Part, Piece, Rows, opposite
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
@@ -61,7 +61,8 @@ def _bound(value: Value) -> Hashable:
     if items is not None and all(isinstance(item, Const) for item in items):
         return frozenset(map(key_of, items))
     if isinstance(value, Data) and value.table.lone:
-        return (value.table.rows.pieces, value.table.collapsed().reads)
+        column = value.table.collapsed(computed=False)
+        return (value.table.rows.pieces, column.reads, column.computed)
     return (key_of(value),) if isinstance(value, Scalar | Data) else value
 
 
@@ -86,9 +87,13 @@ def unknown_part(m: Machine, rows: Rows, which: Hashable) -> Part:
     return cut.part((which,), m.place)
 
 
+def side_named(name: str) -> str | None:
+    return next((kind for kind in ("train", "test", "validation") if suggests(name, kind)), None)
+
+
 def named_part(m: Machine, rows: Rows, name: str) -> Part | None:
     """`archive["x_train"]` and `dataset["test"]` are parts of their source, not columns."""
-    side = next((kind for kind in ("train", "test", "validation") if suggests(name, kind)), None)
+    side = side_named(name)
     if side is None:
         return None
     return m.flow.once(("named", rows.pieces), lambda: Cut("named", rows)).part(side, m.place)
@@ -97,6 +102,7 @@ def named_part(m: Machine, rows: Rows, name: str) -> Part | None:
 def taken(m: Machine, rows: Rows, index: Table) -> Rows:
     """The rows that a mask or an array of positions picks."""
     if index.mask:
+        m.flow.inspected.update(mark.place for mark in marks_of_kind(index.marks, Ahead))
         return rows.narrowed(*index.mask)
     by = index.element.whole if index.element else index.rows
     roots = {source.root for source in rows.sources}
@@ -126,6 +132,9 @@ def left_over(m: Machine, rows: Rows, removed: Table) -> Rows:
     picked = taken(m, rows, removed)
     own = set(rows.parts)
     parts = tuple(part for part in picked.parts if part not in own)
+    if removed.renumbered == removed.rows.pieces and any(part.cut.shuffled for part in parts):
+        # The labels no longer tell which rows were drawn, only how many.
+        return slices.sliced(m, rows, m.flow.length(removed.rows), None)
     if parts:
         return rows.narrowed(*negated(m, parts))
     remaining = tuple(piece for piece in rows.pieces if piece not in picked.pieces)

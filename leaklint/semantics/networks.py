@@ -63,6 +63,14 @@ def forward(world: World, component: Component, arguments: Arguments) -> Value:
     return scoring.output(lead, prediction)
 
 
+@role("forward")
+def forward_method(call: Call) -> Value:
+    network, *inputs = call.arguments.positional
+    return forward(
+        call.world, adopt(call.world, network), replace(call.arguments, positional=inputs)
+    )
+
+
 @role("backward")
 def backward(call: Call) -> Value:
     marks = call.marks
@@ -192,7 +200,9 @@ def own_method(
     """A class of the project's own that is a model by its methods, with no library inside."""
     m = world.m
     entry = world.facts.member("object-methods", name)
-    inside = any(frame.receiver is receiver for frame in m.frames)
+    inside = any(f.receiver is receiver and f.function and f.function.owner for f in m.frames)
+    if entry and entry.role == "forward" and not inside and receiver.of.foreign_bases:
+        return forward(world, adopt(world, receiver), arguments)
     is_a_model = member(m, receiver, "fit") and (
         member(m, receiver, "predict") or member(m, receiver, "score")
     )

@@ -17,6 +17,7 @@ from leaklint.flow.lineage import (
     Moved,
     marks_of_kind,
 )
+from leaklint.flow.relations import related, separation
 from leaklint.flow.rows import Part, Piece, Resampled, Source
 from leaklint.flow.table import Table
 from leaklint.interpreter.operators import has_rows
@@ -42,13 +43,15 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     if operator == "filter":
         return _filtered(*operands)
+    if operator == "==":
+        scoring.put_to_use(all_marks(operands))
     if operator == "+" and any(isinstance(operand, Sequence) for operand in operands):
         operands = tuple(
             Data(t) if holds_data(v) and (t := as_table(world, v)) else v for v in operands
         )
-    chunks = [v.table for v in operands if isinstance(v, Data) and v.table.chunked]
-    if operator == "+" and len(chunks) == 2:
-        return Data(stacked(chunks))
+    tables = [operand.table for operand in operands if isinstance(operand, Data)]
+    if operator == "+" and len(tables) == 2 and _end_to_end(*tables):
+        return Data(stacked(tables)._replace(as_list=tables[0].as_list))
     if operator == "in":
         result = elementwise(world, [operands[0], Scalar(marks_in(operands[1]) - {MAYBE})])
     elif operator == "@":
@@ -75,9 +78,23 @@ def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     return Data(table._replace(mask=_mask(world, operator, operands)))
 
 
+def _end_to_end(first: Table, second: Table) -> bool:
+    """Whether `+` joins two lists. Cells of two parts of one table cannot be added."""
+    if first.element or second.element:
+        return False
+    if (first.chunked and second.chunked) or (first.as_list and second.as_list):
+        return True
+    if first.rows.sources[0].kind == "aggregate" or not related(first.rows, second.rows):
+        return False
+    held = separation(first.rows, second.rows)
+    return bool(held and held.held and held.held.cut.kind in ("split", "folds"))
+
+
 def tested(operator: str, left: Value, right: Value) -> Marks:
     """What the outcome of a comparison tells. That a column is constant, any rows would."""
     marks = all_marks((left, right)) if operator != "is" else NO_MARKS
+    if operator == "==":
+        scoring.put_to_use(marks)
     if isinstance(right, Const) and right.value == 0:
         return marks - {
             k

@@ -142,7 +142,7 @@ def insert(call: Call) -> Value | None:
     return NONE
 
 
-@role("rename")
+@role("rename", traits="renumbers")
 def rename(call: Call) -> Value | None:
     table, mapping = table_in(call), call.get("columns") or call.get("name")
     if table is None:
@@ -166,6 +166,8 @@ def rename(call: Call) -> Value | None:
             and (old in table.columns or table.rest)
         ):
             table = table.dropped([old]).assigned(name, table.column(old))
+    if call.has("renumbers"):
+        table = table._replace(renumbered=table.rows.pieces)
     return deliver(call, table._replace(labelled=table.labelled or call.has("frame") or summary))
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from leaklint.flow.events import Candidates, Event, Model, Prediction, Score, Steer, Training
 from leaklint.flow.lineage import Ahead, Column, Learned, Marks, marks_of_kind
-from leaklint.flow.relations import Relation, relate, within
+from leaklint.flow.relations import Relation, relate, related, within
 from leaklint.flow.table import Table
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.values import Data, Scalar, Value, all_marks, marks_in
@@ -58,13 +58,19 @@ def score_of(
     narrowed_by: Iterable[Table] = (),
 ) -> Score:
     rows = prediction.features.rows
-    if prediction.features.positions and truth:
+    if truth and (
+        prediction.features.positions
+        or (related(rows, truth.rows) and relate(rows, truth.rows) is Relation.DISJOINT)
+    ):
         # A forecast is of whichever rows it is compared with.
         rows = truth.rows
     for table in map(gathered, narrowed_by):
         if within(table.rows, rows):
             rows = table.rows
-    return m.record(Score(place=m.place, prediction=prediction, rows=rows, truth=truth, kind=kind))
+    # A function that is handed the prediction is a metric, and scores where it is called.
+    calls = (frame.called_at for frame in m.frames if frame.began > prediction.made)
+    place = next(filter(None, calls), m.place)
+    return m.record(Score(place=place, prediction=prediction, rows=rows, truth=truth, kind=kind))
 
 
 def judged(world: World, values: list[Value]) -> Marks:
@@ -77,10 +83,16 @@ def judged(world: World, values: list[Value]) -> Marks:
         score_of(world.m, prediction, truth, narrowed_by=tables)
         for prediction in marks_of_kind(marks, Prediction)[-_MOST_PREDICTIONS:]
     ]
-    for steer in marks_of_kind(marks, Steer) if scores else ():
-        steer.use = "made"
+    if scores:
+        put_to_use(marks)
     kept = (mark for mark in marks if isinstance(mark, Score | Learned))
     return frozenset(scores).union(kept) if scores else frozenset()
+
+
+def put_to_use(marks: Marks) -> None:
+    """The best of several scores goes on to decide something."""
+    for steer in marks_of_kind(marks, Steer):
+        steer.use = "made"
 
 
 def compares_with_truth(operator: str, operands: tuple[Value, ...]) -> bool:
@@ -143,5 +155,5 @@ def escape(values: list[Value]) -> None:
 def plot(call: Call) -> Value:
     # The best score only sets the limits of a chart.
     report(call.m, call.marks.difference(marks_of_kind(call.marks, Steer)))
-    call.m.flow.plotted.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
+    call.m.flow.inspected.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
     return call.m.unknown()

@@ -95,7 +95,7 @@ def at_step(m: Machine, table: Table, start: Amount, stop: Amount) -> Table | No
         # An index that was kept in a list may since have been shuffled or filtered.
         return None
     rows, here = table.rows, Amount.of(symbol)
-    whole = _covered(m, rows, loop)
+    whole = _covered(m, rows, loop, start - here)
     if loop.step not in (None, ONE) and loop.start != ZERO:
         whole = sliced(m, rows, loop.start, loop.stop)
     if stop - start != ONE and overlaps(loop, stop - start):
@@ -118,7 +118,7 @@ def overlaps(loop: Loop, size: Amount) -> bool:
     return loop.step in (None, ONE) or (size - (loop.step or ONE)).positive
 
 
-def _covered(m: Machine, rows: Rows, loop: Loop) -> Rows:
+def _covered(m: Machine, rows: Rows, loop: Loop, offset: Amount) -> Rows:
     """The rows that a loop's index goes over, give or take a window at either end."""
     if loop.start is None or loop.stop is None:
         return rows
@@ -129,6 +129,8 @@ def _covered(m: Machine, rows: Rows, loop: Loop) -> Rows:
             for symbol in amount.symbols()
         )
 
+    if is_a_length(offset) or (offset.positive and (loop.stop - loop.start).at_most(offset)):
+        return sliced(m, rows, loop.start + offset, loop.stop + offset)
     to_the_end = is_a_length(loop.stop, 1) and not (
         rows.blocks and loop.stop != m.flow.length(rows)
     )

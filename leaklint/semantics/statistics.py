@@ -12,12 +12,12 @@ from leaklint.flow.lineage import (
     MISSINGNESS,
     Ahead,
     Column,
-    Lagged,
     Learned,
     Mark,
     Marks,
     Read,
     marks_of_kind,
+    timeless,
 )
 from leaklint.flow.rows import Rows, Sign
 from leaklint.flow.table import Grouping, Table, Window
@@ -49,15 +49,13 @@ def summarised(
     call: Call, table: Table, column: Column, keys: tuple[str, ...] | None = None
 ) -> Marks:
     """The marks of a statistic of this column."""
-    marks = frozenset(
-        mark for mark in column.marks if not isinstance(mark, Ahead | Lagged) and mark is not MAYBE
-    )
+    marks = timeless(column.marks) - {MAYBE}
     judges = any(isinstance(mark, Score | Prediction) for mark in marks) and (
         table.lone or not column.reads
     )
     # The first or last date, or code, is a point of reference, not something learned.
     reference = call.has("extreme") and (
-        CODED in marks or (table.lone and is_time(call.world, table, table.name))
+        CODED in marks or DATED in marks or (table.lone and is_time(call.world, table, table.name))
     )
     incidental = MISSINGNESS in marks or ((call.has("counts") or bool(table.mask)) and keys is None)
     if judges or reference or incidental:
@@ -195,9 +193,8 @@ def _later_events(call: Call, table: Table, view: Grouping) -> list[Mark]:
     joined = {
         read.source for read in table.collapsed().reads if not read.source.joined_by_time
     } - set(table.rows.sources)
-    times = {name for source in joined for name in time_columns(call.world, Rows.of(source))} - set(
-        view.keys
-    )
+    times = {name for source in joined for name in time_columns(call.world, Rows.of(source))}
+    times -= set(view.keys)
     bounded = any(part.cut.columns & (times | own) for part in table.rows.parts)
     if own and times and len(view.keys) > 1 and not bounded:
         return [Ahead("events", call.place, min(times))]

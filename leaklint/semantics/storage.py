@@ -116,7 +116,11 @@ def _new_table(call: Call, path: str | None) -> Table:
     others = tuple(map(key_of, call.arguments.positional[1:])) if call.has("per-call") else ()
     text = text_of(call.get("path") or Scalar()) if call.has("sql") else path
     key = (parts_of(text) if GAP not in text else text, picks, others)
-    return Table.of(m.flow.once(("stored", key), lambda: m.source(kind, name)))
+    table = Table.of(m.flow.once(("stored", key), lambda: m.source(kind, name)))
+    if not masks.side_named(name):
+        # `val/part.csv` is named by its folder.
+        m.flow.name(table.rows, next(filter(masks.side_named, parts_of(path)[-2:-1]), name))
+    return table
 
 
 def _as_read(call: Call, table: Table) -> Table:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from leaklint.flow.amounts import ZERO, Amount
 from leaklint.flow.clock import Loop
-from leaklint.flow.lineage import ASSUMED, MAYBE, NO_MARKS, Column, Marks, merged
+from leaklint.flow.lineage import ASSUMED, MAYBE, NO_MARKS, Column, Marks, merged, timeless
 from leaklint.flow.relations import same
 from leaklint.flow.rows import GATHERED, Rows, Sign, Span, stack
 from leaklint.flow.table import UNNAMED, Element, Table
@@ -114,7 +114,8 @@ def _from_sequence(world: World, value: Sequence, depth: int) -> Table:
     tables = [table for table in tables if not table.rows.vague] or tables
     if not tables:
         return _literal(world, value)
-    loose = all_marks(item for item in content.items if isinstance(item, Scalar)) | content.marks
+    loose = all_marks(item for item in content.items if isinstance(item, Scalar))
+    loose |= timeless(content.marks)
     if value.kind == "tuple" and content.exact and len(tables) == len(content.items) > 1:
         return bundled(tables) or tables[0]
     listed = any(table.listed for table in tables)

@@ -75,6 +75,7 @@ def sorted_table(call: Call, table: Table) -> Table:
         rows = _timed(call, rows)
     by_time = any(is_time(call.world, table, name) for name in names[:1]) if by else rows.timeline
     key = "time" if by_time else names
+    table = columns.ranked_by(table, merged(map(table.column, names)).marks)
     return table.on(rows.ordered(Order("sorted" if ascending else "descending", key, call.place)))
 
 
@@ -172,7 +173,9 @@ def two_sided(call: Call) -> Value | None:
         if isinstance(method := call.const("method"), str) and "fill" in method
         else f"`{call.name}`",
     )
-    return deliver(call, table.marked([ahead])._replace(view=None))
+    # The date of the next holiday, or the like, is known in advance.
+    dated = table.lone and any(is_time(call.world, table, n) for n in table.collapsed().names)
+    return deliver(call, table.marked([] if dated else [ahead])._replace(view=None))
 
 
 @role("fill-gaps")

@@ -51,7 +51,7 @@ def _examples(call: Call, component: Component) -> tuple[Table, Table | None] | 
     if features and isinstance(formula, Const) and "~" in str(formula.value):
         return _by_formula(call, features, formula.value)
     if features is None:
-        return (label, None) if label and component.has("holds-data") else None
+        return (label, label) if label and component.has("holds-data") else None
     if component.has("named-columns") and component.role == "estimator":
         named = [component.made_by.const(slot) for slot in ("input", "label")]
         if all(isinstance(name, str) for name in named):

@@ -52,6 +52,9 @@ calls:
     names: [utils.image_dataset_from_directory, utils.text_dataset_from_directory]
     traits: [own-library, seeded]
     arguments: {path: {position: 0, keyword: directory}, part: {keyword: subset}}
+  - role: read
+    names: [io.gfile.glob, io.gfile.listdir]
+    arguments: {path: {position: 0, keyword: [pattern, path]}}
   - role: elementwise
     names: [utils.to_categorical, utils.pad_sequences, utils.normalize, utils.img_to_array, cast,
             convert_to_tensor, constant, expand_dims, reshape]

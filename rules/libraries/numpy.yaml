@@ -5,7 +5,7 @@ aliases: {np: numpy}
 calls:
   - role: keep
     names: [array, asarray, ascontiguousarray, asanyarray, matrix, copy, reshape, ravel, squeeze, expand_dims,
-            atleast_2d, float32, float64, int32, int64, uint8]
+            resize, atleast_2d, float16, float32, float64, int32, int64, uint8]
     traits: [array]
   - role: elementwise
     names: [log, log1p, log2, log10, exp, expm1, sqrt, square, abs, absolute, fabs, sign, sin, cos, tan, tanh,
@@ -121,7 +121,7 @@ calls:
   - role: windows
     names: [lib.stride_tricks.sliding_window_view]
   - role: make
-    names: [zeros, ones, empty, full]
+    names: [zeros, ones, empty, full, ndarray]
     traits: [blank]
     arguments: {size: {position: 0, keyword: shape}}
   - role: make

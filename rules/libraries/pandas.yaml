@@ -45,6 +45,13 @@ calls:
       key: {position: 3, keyword: ["on", left_on]}
       right-key: {keyword: right_on}
   - role: merge
+    names: [merge_ordered]
+    arguments:
+      data: {position: 0, keyword: left}
+      other: {position: 1, keyword: right}
+      key: {position: 2, keyword: ["on", left_on]}
+      right-key: {keyword: right_on}
+  - role: merge
     names: [merge_asof]
     traits: [as-of]
     arguments:
@@ -91,7 +98,10 @@ methods:
             rename_axis, tz_localize, tz_convert, to_period, to_timestamp, asfreq, droplevel, factorize, explode]
     former: [compute, persist]
   - role: keep
-    names: [to_numpy, tolist, to_list]
+    names: [tolist, to_list]
+    traits: [array, list]
+  - role: keep
+    names: [to_numpy]
     former: [as_matrix, get_values]
     traits: [array]
   - role: rename
@@ -103,6 +113,7 @@ methods:
     arguments: {name: {position: 1}}
   - role: rename
     names: [reset_index]
+    traits: [renumbers]
   - role: opaque
     names: [melt, pivot, stack, unstack, add_prefix, add_suffix, transpose, eval, set_axis, xs]
   - role: elementwise

@@ -1,6 +1,6 @@
 format: 1
 library: builtins
-packages: [builtins, os, sys, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
+packages: [builtins, os, sys, glob, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
            joblib, json, yaml, toml, tomllib, tomli, collections, functools, itertools, argparse, types,
            tqdm, logging, datetime, time, io, re, gzip, typing, dataclasses, easydict, omegaconf,
            matplotlib, seaborn, plotly, IPython, mlflow, wandb]
@@ -31,6 +31,8 @@ calls:
             mlflow.log_metric, mlflow.log_metrics, wandb.log]
   - role: plot
     names: ["matplotlib.*", "seaborn.*", "plotly.*"]
+  - role: opaque
+    names: [matplotlib.pyplot.imread, matplotlib.image.imread]
   - role: nothing
     names: [builtins.hasattr, builtins.callable, builtins.id, time.time, random.seed, os.path.exists, os.path.isfile, os.path.isdir,
             os.makedirs, datetime.timedelta, mlflow.log_model]
@@ -89,6 +91,9 @@ calls:
   - role: read
     names: [pickle.load, joblib.load, dill.load, cloudpickle.load, cPickle.load]
     arguments: {path: {position: 0, keyword: [file, filename]}}
+  - role: read
+    names: [os.listdir, glob.glob, glob.iglob]
+    arguments: {path: {position: 0, keyword: [path, pathname]}}
   - role: write
     names: [pickle.dump, joblib.dump, dill.dump, cloudpickle.dump, cPickle.dump, json.dump]
     arguments: {value: {position: 0, keyword: [obj, value]}, path: {position: 1, keyword: [file, filename, fp]}}

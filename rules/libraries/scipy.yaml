@@ -23,6 +23,10 @@ calls:
   - role: keep
     names: [sparse.csr_matrix, sparse.csc_matrix, sparse.coo_matrix, sparse.csr_array]
     traits: [array]
+  - role: make
+    names: [sparse.lil_matrix, sparse.dok_matrix, sparse.lil_array, sparse.dok_array]
+    traits: [blank]
+    arguments: {size: {position: 0}}
   - role: concatenate
     names: [sparse.vstack]
   - role: concatenate

@@ -21,7 +21,7 @@ calls:
             tsa.api.ExponentialSmoothing, tsa.api.SimpleExpSmoothing, tsa.api.Holt]
     former: [tsa.ARMA, tsa.AR]
     traits: [holds-data, inferential]
-    arguments: {label: {position: 0, keyword: endog}}
+    arguments: {label: {position: 0, keyword: endog}, features: {keyword: exog}}
     methods:
       - role: predict
         names: [forecast, predict, get_forecast, get_prediction]

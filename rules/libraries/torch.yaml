@@ -104,6 +104,8 @@ attributes:
   - role: own-loss
     former: [loss]
 object-methods:
+  - role: forward
+    names: [forward]
   - role: handle
     names: [parameters, named_parameters, train, eval, zero_grad, state_dict]
     traits: [network]
