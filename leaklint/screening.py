@@ -16,7 +16,17 @@ from leaklint.sources.tokens import without_prose, words_of
 
 # Every finding needs a step: a call with one of these roles, or a split or shift made by hand.
 _STEP_ROLES = frozenset(
-    {"fit", "train", "cross-validate", "backward", "update-step", "split", "splitter", "shift"}
+    {
+        "fit",
+        "train",
+        "own-validation",
+        "cross-validate",
+        "backward",
+        "update-step",
+        "split",
+        "splitter",
+        "shift",
+    }
 )
 _IMPORTED_AS = re.compile(r"import[ \t]+(\w+)([\w.]*)(?:[ \t]+as[ \t]+(\w+))?")
 # The second group is for an import by a call, such as `np = import_module("numpy")`.

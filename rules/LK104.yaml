@@ -34,22 +34,21 @@ fixed: |
 wordings:
   fit:
     message: >-
-      `{learner}` is fitted on `{data}` before the folds are made on {split}, so it has seen every
-      fold's test rows
+      `{learner}` is fitted on `{data}` before the folds are made on {split}, so it has seen
+      their test rows
     suggestion: >-
       Put `{learner}` and the model in one `Pipeline` and cross-validate that, or fit it inside
       the loop on each fold's training rows.
   statistic:
     message: >-
-      `{code}` is computed before the folds are made on {split}, so it includes every fold's test
-      rows
+      `{code}` is computed before the folds are made on {split}, so it includes their test rows
     suggestion: >-
       Compute `{what}` on each fold's training rows, or move the step into a `Pipeline` that is
       cross-validated as a whole.
   selection:
     message: >-
-      features are chosen using `{data}` before the folds are made on {split}, so every fold's
-      test rows helped to choose them
+      features are chosen using `{data}` before the folds are made on {split}, so their test rows
+      helped to choose them
     suggestion: >-
       Choose the features on each fold's training rows, for example with a selector in a
       `Pipeline`.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, spoken
 from leaklint.flow.amounts import ZERO
-from leaklint.flow.events import Prediction, Score
+from leaklint.flow.events import Prediction, Score, Training
 from leaklint.flow.lineage import ASSUMED, Lagged, Read, marks_of_kind
 from leaklint.flow.relations import overlap, related, within
 from leaklint.flow.rows import TEST, TRAIN, Part, Rows, Span
@@ -18,7 +18,16 @@ from leaklint.sources.document import Place
 def check(evidence: Evidence) -> Iterator[Leak]:
     for trial in evidence.trials:
         if not trial.held and trial.score and (leak := _seen_rows(evidence, trial, trial.score)):
+            if _one_call_of_several(evidence, trial.training) and trial.training.called_at:
+                leak.related = [*leak.related, (trial.training.called_at, "in this call")]
             yield leak
+
+
+def _one_call_of_several(evidence: Evidence, training: Training) -> bool:
+    return any(
+        other.place == training.place and other.called_at != training.called_at
+        for other in evidence.flow.events(Training)
+    )
 
 
 def _seen_rows(evidence: Evidence, trial: Trial, score: Score) -> Leak | None:
@@ -34,7 +43,7 @@ def _seen_rows(evidence: Evidence, trial: Trial, score: Score) -> Leak | None:
         return None
     names: dict[str, str | Place | Snippet] = {
         "model": spoken(training.learner, "the model"),
-        "data": spoken(training.subject, "rows"),
+        "data": spoken(training.subject, "the rows"),
         "score": score.place,
     }
     own = [part for part in scored.parts if part not in trained.parts]

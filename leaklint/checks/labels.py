@@ -38,7 +38,8 @@ def sees_label(mark: Learned, label: Table | None) -> bool:
 def encodes_label(mark: Learned, label: Table | None) -> bool:
     if "encodes-target" in mark.traits:
         return "supervised" in mark.traits
-    return mark.kind == "statistic" and "grouped" in mark.traits and sees_label(mark, label)
+    by_group = "grouped" in mark.traits and "by-own-value" not in mark.traits
+    return mark.kind == "statistic" and by_group and sees_label(mark, label)
 
 
 def shown(name: str | None) -> str:

@@ -185,6 +185,6 @@ def _reused(evidence: Evidence, steered: set[int]) -> Iterator[Leak]:
             and all(overlap(t.rows, last.rows) for t in trials)
         ):
             names: dict[str, str | Place | Snippet] = {
-                "data": spoken(last.prediction.subject, "one set")
+                "data": spoken(last.prediction.subject, "the held-out set")
             }
             yield Leak("LK503", "low", last.score.place, "default", names, last.related[:1])

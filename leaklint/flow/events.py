@@ -35,6 +35,8 @@ class Event:
     entry: int = 0
     loops: tuple[Loop, ...] = ()
     task: str | None = None
+    # The outermost call to the project's own code that led here.
+    called_at: Place | None = None
     made: int = field(default_factory=tick)
 
 

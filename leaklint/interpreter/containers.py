@@ -176,11 +176,15 @@ def append(m: Machine, target: Sequence, item: Value) -> None:
 
 
 def candidates(m: Machine, since: int, item: Value) -> Marks:
-    """Scores that a loop adds to a collection which is older than the loop."""
+    """Scores that a loop makes, or copies from another, and adds to an older collection."""
     loops = {loop for loop in m.loops if loop.began > since}
     if not loops:
         return frozenset()
-    scores = frozenset(s for s in marks_of_kind(marks_in(item), Score) if loops & set(s.loops))
+    scores = frozenset(
+        score
+        for score in marks_of_kind(marks_in(item), Score)
+        if any(loop in loops or (loop.symbolic and loop not in m.loops) for loop in score.loops)
+    )
     return frozenset({Candidates(scores)} if scores else ())
 
 

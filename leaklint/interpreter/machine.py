@@ -152,6 +152,7 @@ class Machine:
 
     def stamp(self, event: E) -> E:
         event.entry, event.loops, event.task = self.entry, self.loops, self.task
+        event.called_at = self.frames[1].called_at if len(self.frames) > 1 else None
         return event
 
     def record(self, event: E) -> E:

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from leaklint.checks.leak import Leak, Snippet
 
 SNIPPET_WIDTH = 40
+# Words that stand where the user's code has no name are not set as code.
+_STAND_IN = re.compile(r"`(the (?:model|table|rows|features|transformer|held-out set))`")
 
 
 class Candidate(NamedTuple):
@@ -38,7 +40,9 @@ class Candidate(NamedTuple):
 
 def make_finding(code: str, span: Span, wording: str, names: Mapping[str, str]) -> Finding:
     rule = catalogue.rule(code)
-    message, suggestion = (text.format_map(names).strip() for text in rule.wordings[wording])
+    message, suggestion = (
+        _STAND_IN.sub(r"\1", text.format_map(names).strip()) for text in rule.wordings[wording]
+    )
     return Finding(
         **vars(span),
         code=code,

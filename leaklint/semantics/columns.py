@@ -209,6 +209,8 @@ def without_columns(m: Machine, table: Table, names: Names) -> Table:
         alike += [k for k in table.columns if k not in alike and _may_be(k, name)][:1]
     result = table.dropped([*names.known, *alike])._replace(chosen=m.place)
     unknown = any(not name[:1].isalnum() and name not in table.columns for name in names.known)
+    if not (names.sure or result.columns or result.rest):
+        result = result.holding({}, Column(marks=frozenset({MAYBE})))
     if names.open or names.others or unknown:
         result = result.marked([MAYBE])
     return result.marked(chosen_by(m, names.marks))

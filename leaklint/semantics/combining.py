@@ -167,7 +167,7 @@ def merge(call: Call) -> Value | None:
     if any(suggests(key, "time") for key in keys):
         for read in right.collapsed().reads:
             read.source.joined_by_time = True
-    joined = dict(left.columns)
+    joined = _known_columns(left, right) | dict(left.columns)
     for name, column in right.columns.items():
         if name not in keys:
             clashes = name in joined or _summarises(column, name, left)
@@ -179,6 +179,19 @@ def merge(call: Call) -> Value | None:
     ]
     result = left.holding(joined, merged(rests, computed=False) if rests else None)
     return Data(result._replace(labelled=True))
+
+
+def _known_columns(left: Table, right: Table) -> dict[str, Column]:
+    """Columns seen in the left table, which the right one's unnamed columns then cannot be."""
+    if not (left.rest and right.rest and right.rest.marks):
+        return {}
+    own = {name for source in left.rows.sources for name in source.mentioned | source.dated}
+    own -= {name for source in right.rows.sources for name in source.mentioned}
+    return {
+        name: left.column(name)
+        for name in sorted(own.difference(right.columns))
+        if name[:1].isalpha() and not left.lacks(name)
+    }
 
 
 def _names(value: Value | None) -> tuple[str, ...]:

@@ -63,7 +63,8 @@ def frequencies(call: Call) -> Value | None:
         return Data(table.series(table.collapsed())) if table else Scalar(call.marks)
     _note_repeats(call, table)
     view = table.view if isinstance(table.view, Grouping) else Grouping((), Column(), call.place)
-    counted = aggregated(call, table.series(table.collapsed(), table.name or "count"), view)
+    values = table.series(table.collapsed(), table.name or "count")._replace(view=table.view)
+    counted = aggregated(call, values, view)
     return Data(counted._replace(labelled=False))
 
 

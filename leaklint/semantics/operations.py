@@ -44,7 +44,7 @@ def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     if operator == "filter":
         return _filtered(*operands)
     if operator == "==":
-        scoring.put_to_use(all_marks(operands))
+        _find_the_best(operands)
     if operator == "+" and any(isinstance(operand, Sequence) for operand in operands):
         operands = tuple(
             Data(t) if holds_data(v) and (t := as_table(world, v)) else v for v in operands
@@ -52,6 +52,8 @@ def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     tables = [operand.table for operand in operands if isinstance(operand, Data)]
     if operator == "+" and len(tables) == 2 and _end_to_end(*tables):
         return Data(stacked(tables)._replace(as_list=tables[0].as_list))
+    if operator == "-" and len(tables) == 2 and all(table.positions for table in tables):
+        return Data(tables[0].on(masks.left_over(world.m, tables[0].rows, tables[1])))
     if operator == "in":
         result = elementwise(world, [operands[0], Scalar(marks_in(operands[1]) - {MAYBE})])
     elif operator == "@":
@@ -94,7 +96,7 @@ def tested(operator: str, left: Value, right: Value) -> Marks:
     """What the outcome of a comparison tells. That a column is constant, any rows would."""
     marks = all_marks((left, right)) if operator != "is" else NO_MARKS
     if operator == "==":
-        scoring.put_to_use(marks)
+        _find_the_best((left, right))
     if isinstance(right, Const) and right.value == 0:
         return marks - {
             k
@@ -102,6 +104,12 @@ def tested(operator: str, left: Value, right: Value) -> Marks:
             if k.kind == "statistic" and "spread" in k.traits
         }
     return marks
+
+
+def _find_the_best(compared: tuple[Value, ...]) -> None:
+    """`score == max(scores)` picks the winner."""
+    if all(marks_of_kind(marks_in(value), Score) for value in compared):
+        scoring.put_to_use(all_marks(compared))
 
 
 def _product(world: World, operands: tuple[Value, ...]) -> Value:

@@ -5,15 +5,20 @@ from __future__ import annotations
 from leaklint.flow.events import Prediction, Training
 from leaklint.flow.lineage import MAYBE, Column, Learned, marks_of_kind
 from leaklint.flow.relations import related
+from leaklint.flow.rows import TEST, TRAIN, Cut
 from leaklint.flow.table import Table
 from leaklint.interpreter.values import (
     Data,
+    External,
     Instance,
     Scalar,
+    Sequence,
     Super,
     Value,
+    text_of,
 )
-from leaklint.semantics import learning, scoring
+from leaklint.libraries.words import suggests
+from leaklint.semantics import columns, learning, scoring
 from leaklint.semantics.objects import Component, adopt, component_of
 from leaklint.semantics.tables import examples_in, table_in
 from leaklint.semantics.world import Call, role
@@ -61,6 +66,8 @@ def predict(call: Call) -> Value | None:
         table = table._replace(positions=True)
     if table is None:
         return Scalar()
+    if component.has("named-columns") and isinstance(read := component.made_by.const("input"), str):
+        table = table.series(columns.one_column(table, read))
     prediction = scoring.predict(call.m, model, table, call.given_as("features"))
     learned = (
         component.learned if component.has("unsupervised") else _encoding(call, component, table)
@@ -102,6 +109,31 @@ def score(call: Call) -> Value | None:
     if call.has("prints") and call.const("verbose") not in (0, False):
         scoring.report(call.m, marks)
     return Scalar(marks)
+
+
+@role("own-validation")
+def own_validation(call: Call) -> Value | None:
+    """Predictions and labels of the validation rows that a library set aside for itself."""
+    component, part = receiver_of(call), call.get("part")
+    if component is None or call.get("features"):
+        return None
+    if part and not suggests(
+        part.path if isinstance(part, External) else text_of(part), "validation"
+    ):
+        return None
+    m = call.m
+    data = m.flow.once(("own data", component), lambda: Table.of(m.source("stored")))
+    cut = m.flow.once(
+        data.rows, lambda: Cut("split", data.rows, keeps_groups=True, keeps_time=True)
+    )
+    kept, held = (data.on(data.rows.narrowed(cut.part(s, call.place))) for s in (TRAIN, TEST))
+    m.flow.name(held.rows, "validation")
+    training = m.record(
+        Training(place=call.place, model=component.model, features=kept, label=None)
+    )
+    prediction = scoring.predict(m, component.model, held, trainings=(training,))
+    label = Data(held.series(held.column("label")))
+    return Sequence.of([scoring.output(held, prediction), label], "tuple")
 
 
 @role("inspect")

@@ -15,12 +15,14 @@ from leaklint.interpreter.calls import apply
 from leaklint.interpreter.values import (
     GAP,
     NONE,
+    Const,
     Data,
     Function,
     Mapping,
     Sequence,
     Value,
     from_key,
+    text_of,
 )
 from leaklint.semantics import columns, indexing, masks
 from leaklint.semantics.frames import deliver, keep, on_columns
@@ -171,6 +173,19 @@ def rename(call: Call) -> Value | None:
     return deliver(call, table._replace(labelled=table.labelled or call.has("frame") or summary))
 
 
+@role("affix")
+def affix(call: Call) -> Value | None:
+    """Each column's name gets a prefix or a suffix."""
+    table = table_in(call)
+    if table is None or not table.labelled:
+        return keep(call)
+    before, after = (text_of(call.get(slot) or Const("")) for slot in ("prefix", "suffix"))
+    renamed = {before + name + after: column for name, column in table.columns.items()}
+    if table.rest:
+        renamed[before + GAP * 2 + after] = table.rest.marked([MAYBE])
+    return Data(table.holding(renamed))
+
+
 @role("one-hot")
 def one_hot(call: Call) -> Value | None:
     table, chosen = table_in(call), call.get("columns")
@@ -179,7 +194,8 @@ def one_hot(call: Call) -> Value | None:
     if table.lone:
         column = table.collapsed()
         return Data(table.holding({f"{table.name}_\0\0": column})._replace(labelled=True))
-    for name in columns.names_of(chosen).known if chosen else ():
+    names = columns.names_of(chosen or Sequence.of(()))
+    for name in names.known if names.sure else ():
         # Each of two dummies gives the other away, so the name stands twice unless one is left out.
         encoded = merged([table.column(name)])
         for copy in range(1 if call.get("drop-first") else 2):

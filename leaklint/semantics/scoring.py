@@ -8,6 +8,7 @@ from typing import Literal
 from leaklint.flow.events import Candidates, Event, Model, Prediction, Score, Steer, Training
 from leaklint.flow.lineage import Ahead, Column, Learned, Marks, marks_of_kind
 from leaklint.flow.relations import Relation, relate, related, within
+from leaklint.flow.rows import Rows
 from leaklint.flow.table import Table
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.values import Data, Scalar, Value, all_marks, marks_in
@@ -58,10 +59,7 @@ def score_of(
     narrowed_by: Iterable[Table] = (),
 ) -> Score:
     rows = prediction.features.rows
-    if truth and (
-        prediction.features.positions
-        or (related(rows, truth.rows) and relate(rows, truth.rows) is Relation.DISJOINT)
-    ):
+    if truth and (prediction.features.positions or _continues_training(prediction, truth.rows)):
         # A forecast is of whichever rows it is compared with.
         rows = truth.rows
     for table in map(gathered, narrowed_by):
@@ -73,12 +71,27 @@ def score_of(
     return m.record(Score(place=place, prediction=prediction, rows=rows, truth=truth, kind=kind))
 
 
+def _continues_training(prediction: Prediction, truth: Rows) -> bool:
+    """Whether it was made from the last training rows, and is compared with those that follow."""
+    rows = prediction.features.rows
+    return (
+        related(rows, truth)
+        and relate(rows, truth) is Relation.DISJOINT
+        and any(within(rows, training.features.rows) for training in prediction.trainings)
+    )
+
+
 def judged(world: World, values: list[Value]) -> Marks:
     """Score each prediction among these values against the others."""
     tables = [t for value in values if holds_data(value) and (t := as_table(world, value))]
     plain = [table for table in tables if not marks_of_kind(table.marks, Prediction)]
-    truth = gathered(plain[0]) if plain else None
     marks = all_marks(values)
+    mixed = [table for table in tables if table.collapsed().reads]
+    if not plain and len(mixed) == 1 < len(tables):
+        # Labels that another model helped to fill in are still what is compared with.
+        others = all_marks(Data(table) for table in tables if table is not mixed[0])
+        plain, marks = mixed, marks - (mixed[0].marks - others)
+    truth = gathered(plain[0]) if plain else None
     scores = [
         score_of(world.m, prediction, truth, narrowed_by=tables)
         for prediction in marks_of_kind(marks, Prediction)[-_MOST_PREDICTIONS:]

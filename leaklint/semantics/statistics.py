@@ -61,6 +61,8 @@ def summarised(
     if judges or reference or incidental:
         return marks
     traits = call.entry.traits | ({"grouped"} if keys is not None else set())
+    if call.entry.role == "frequencies" and table.view is None:
+        traits |= {"by-own-value"}
     if isinstance(table.view, Grouping):
         by_period = table.view.stamped_early is not None or DATED in table.view.lineage.marks
         traits |= {"by-period"} if by_period else set()
@@ -71,7 +73,7 @@ def summarised(
         Learned(
             "statistic",
             call.place,
-            table.rows,
+            _rows_with_values(table.rows, column),
             call.name,
             subject,
             None,
@@ -80,6 +82,14 @@ def summarised(
             traits,
         )
     }
+
+
+def _rows_with_values(rows: Rows, column: Column) -> Rows:
+    """The blocks of a concatenation that were given this column."""
+    sources = {read.source for read in column.reads}
+    if not sources or not sources < set(rows.sources) or not all(r.via for r in column.reads):
+        return rows
+    return rows._replace(pieces=tuple(p for p in rows.pieces if p.source in sources), blocks=())
 
 
 def _summed(call: Call, mark: Mark, table: Table) -> Mark:

@@ -20,7 +20,6 @@ from leaklint.interpreter.values import (
     Sequence,
     Value,
     key_of,
-    marks_in,
     text_of,
     truth,
 )
@@ -67,7 +66,7 @@ def snapshot(value: Value) -> Value:
     return Data(value.table) if isinstance(value, Data) and not value.learner else value
 
 
-@role("read", traits="frame sql timed synthetic model per-call seeded")
+@role("read", traits="list frame sql timed synthetic model per-call seeded")
 def read(call: Call) -> Value | None:
     _m, given = call.m, call.get("path")
     if isinstance(given, Data) and not isinstance(given, File) and holds_data(given):
@@ -89,7 +88,7 @@ def read(call: Call) -> Value | None:
         return stored
     table = stored.table if stored else _new_table(call, path)
     labelled = call.has("frame") or (stored is not None and table.labelled)
-    result = Data(_as_read(call, table._replace(labelled=labelled)))
+    result = Data(_as_read(call, table._replace(labelled=labelled, as_list=call.has("list"))))
     return Sequence(Content((result,), exact=False)) if call.get("chunks") else result
 
 
@@ -186,7 +185,7 @@ def write(call: Call) -> Value | None:
         value = Mapping(dict(call.arguments.keywords.items()))
     if value is None:
         return Scalar()
-    scoring.report(call.m, marks_in(value))
+    scoring.report(call.m, call.marks)
     if component := component_of(value):
         component.model.saved = True
     if path is None:

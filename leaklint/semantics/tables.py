@@ -15,6 +15,7 @@ from leaklint.interpreter.calls import apply, member
 from leaklint.interpreter.looping import looping
 from leaklint.interpreter.operators import has_rows
 from leaklint.interpreter.values import (
+    GAP,
     Const,
     Data,
     Instance,
@@ -301,7 +302,7 @@ def stacked(tables: list[Table]) -> Table:
         columns = {lead.name: merged((t.collapsed(computed=False) for t in tables), computed=False)}
     else:
         names = dict.fromkeys(name for table in tables for name in table.columns)
-        columns = {n: merged((t.column(n) for t in tables), computed=False) for n in names}
+        columns = {n: _stacked_column(tables, n) for n in names}
     rests = [table.rest for table in tables if table.rest]
     fields: tuple[Table, ...] = ()
     if len({len(table.fields) for table in tables}) == 1:
@@ -310,6 +311,13 @@ def stacked(tables: list[Table]) -> Table:
     positions = all(table.positions for table in tables)
     rows = stack(table.rows for table in tables)
     return result._replace(rows=rows, fields=fields, positions=positions).marked(marks)
+
+
+def _stacked_column(tables: list[Table], name: str) -> Column:
+    """A column that the code added to some blocks is empty in the others."""
+    named = [table.columns[name] for table in tables if name in table.columns]
+    added = GAP not in name and all(c.reads and name not in c.names for c in named)
+    return merged(named if added else (table.column(name) for table in tables), computed=False)
 
 
 def opaque(table: Table) -> Table:

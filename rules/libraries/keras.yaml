@@ -54,7 +54,12 @@ calls:
     arguments: {path: {position: 0, keyword: directory}, part: {keyword: subset}}
   - role: read
     names: [io.gfile.glob, io.gfile.listdir]
+    traits: [list]
     arguments: {path: {position: 0, keyword: [pattern, path]}}
+  - role: read
+    names: [data.TFRecordDataset, data.TextLineDataset]
+    traits: [own-library]
+    arguments: {path: {position: 0, keyword: filenames}}
   - role: elementwise
     names: [utils.to_categorical, utils.pad_sequences, utils.normalize, utils.img_to_array, cast,
             convert_to_tensor, constant, expand_dims, reshape]

@@ -115,7 +115,9 @@ methods:
     names: [reset_index]
     traits: [renumbers]
   - role: opaque
-    names: [melt, pivot, stack, unstack, add_prefix, add_suffix, transpose, eval, set_axis, xs]
+    names: [melt, pivot, stack, unstack, transpose, eval, set_axis, xs]
+  - {role: affix, names: [add_prefix], arguments: {prefix: {position: 1}}}
+  - {role: affix, names: [add_suffix], arguments: {suffix: {position: 1}}}
   - role: elementwise
     names: [replace, clip, abs, round, add, mul, multiply, div, divide, truediv, floordiv, mod, pow, where, mask,
             combine_first, contains, extract, len, strftime, total_seconds, day_name, isocalendar, ffill,

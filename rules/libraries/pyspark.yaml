@@ -27,7 +27,11 @@ calls:
   - role: identity
     names: [sql.functions.lit]
   - role: elementwise
-    names: [sql.functions.when, sql.functions.coalesce, sql.functions.log, sql.functions.abs]
+    names: [sql.functions.when, sql.functions.coalesce]
+  - role: elementwise
+    names: [sql.functions.log, sql.functions.log1p, sql.functions.exp, sql.functions.expm1, sql.functions.abs,
+            sql.functions.sqrt, sql.functions.round]
+    traits: [names-columns]
   - role: statistic
     names: [sql.functions.mean, sql.functions.avg, sql.functions.stddev, sql.functions.sum, sql.functions.min,
             sql.functions.max, sql.functions.median, sql.functions.percentile_approx]

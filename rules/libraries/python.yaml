@@ -93,6 +93,7 @@ calls:
     arguments: {path: {position: 0, keyword: [file, filename]}}
   - role: read
     names: [os.listdir, glob.glob, glob.iglob]
+    traits: [list]
     arguments: {path: {position: 0, keyword: [path, pathname]}}
   - role: write
     names: [pickle.dump, joblib.dump, dill.dump, cloudpickle.dump, cPickle.dump, json.dump]
