@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, spoken
-from leaklint.flow.amounts import ZERO
+from leaklint.flow.amounts import ONE, ZERO
 from leaklint.flow.events import Prediction, Score, Training
-from leaklint.flow.lineage import ASSUMED, Lagged, Read, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, Lagged, marks_of_kind
 from leaklint.flow.relations import overlap, related, within
 from leaklint.flow.rows import TEST, TRAIN, Part, Rows, Span
 from leaklint.flow.table import Table
@@ -47,6 +47,7 @@ def _seen_rows(evidence: Evidence, trial: Trial, score: Score) -> Leak | None:
         "score": score.place,
     }
     own = [part for part in scored.parts if part not in trained.parts]
+    own = [part for part in own if not _drops_a_header(evidence, part)]
     if _meant_as_test(evidence, own, trained, scored):
         taken = own[-1].place if own else scored.sources[0].place
         places = [(taken, "the test rows are taken here"), *trial.related[1:]]
@@ -84,6 +85,10 @@ def _seen_rows(evidence: Evidence, trial: Trial, score: Score) -> Leak | None:
     return Leak(
         "LK204", "low" if made_up else "medium", training.place, "default", names, trial.related[1:]
     )
+
+
+def _drops_a_header(evidence: Evidence, part: Part) -> bool:
+    return part.side == Span(ONE, evidence.flow.length(part.cut.parent))
 
 
 def _meant_as_test(evidence: Evidence, own: list[Part], trained: Rows, scored: Rows) -> bool:
@@ -125,7 +130,7 @@ def _same_cells(trial: Trial) -> bool:
         return not lone or trained.collapsed().names == scored.collapsed().names
     if ASSUMED in trained.marks | scored.marks:
         return _unchanged(trained, scored)
-    return _cells(trained) == _cells(scored)
+    return trained.collapsed().cells == scored.collapsed().cells
 
 
 def _unchanged(first: Table, second: Table) -> bool:
@@ -137,12 +142,8 @@ def _unchanged(first: Table, second: Table) -> bool:
     return (
         bool(rests)
         and all(a.reads is b.reads for a, b in pairs)
-        and _cells(first) == _cells(second)
+        and first.collapsed().cells == second.collapsed().cells
     )
-
-
-def _cells(table: Table) -> set[Read]:
-    return {read._replace(via=()) for read in table.collapsed().reads}
 
 
 def _has_held_out_score(evidence: Evidence, trial: Trial) -> bool:

@@ -121,13 +121,12 @@ def _leak(
         wording = mark.kind if trial.in_folds else wording
     cut = trial.held.held.cut if trial.held and trial.held.held else None
     if summarises and code != "LK303":
-        # Groups that the split keeps whole, or that are periods of time, never straddle it.
         whole = cut is not None and (
             cut.keeps_groups or cut.by_entity(trial.rows) or bool(cut.columns & mark.keys)
         )
-        # A total for each id describes that entity, and is known when it is predicted.
-        whole = whole or any_suggests(mark.keys, "id")
-        whole = whole or ("by-period" in mark.traits and not (cut and cut.shuffled))
+        # Only a random split deals out the rows of one entity, or of one period, to both sides.
+        adjacent = any_suggests(mark.keys, "id") or "by-period" in mark.traits
+        whole = whole or (adjacent and not (cut and cut.shuffled))
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
     return Leak(

@@ -68,14 +68,15 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
     last = max(
         touched,
         key=lambda t: (
+            any(s.score is steer.score for s in marks_of_kind(t.training.influences, Steer)),
             t is own and steer.kind == "choice",
             same(t.rows, steer.rows),
             t.prediction.made,
         ),
     )
-    scored = (
-        last.score if last.score and not (last is own and steer.score.reports) else steer.score
-    ).place
+    score = last.score if last.score and not (last is own and steer.score.reports) else steer.score
+    # A library's own log has no line but that of the training.
+    scored = score.reports[-1].place if score.kind == "monitor" and score.reports else score.place
     names: dict[str, str | Place | Snippet] = {
         "data": spoken(last.prediction.subject, "the held-out set"),
         "score": scored,

@@ -9,7 +9,7 @@ from leaklint.checks.labels import determines, label_columns, shown
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, least
 from leaklint.flow.events import Assignment, Training
-from leaklint.flow.lineage import ASSUMED, MAYBE, Ahead, Lagged, Learned, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, MAYBE, Ahead, Column, Lagged, Learned, marks_of_kind
 from leaklint.flow.relations import related
 from leaklint.flow.rows import Cut, Rows, Sign, Span
 from leaklint.flow.table import Table
@@ -82,6 +82,8 @@ def _later_rows(evidence: Evidence, training: Training) -> Iterator[Leak]:
                 and _timeline(evidence, training.features, training.label) is None
             ):
                 confidence = "low"
+            if mark.kind == "shift" and _context_of_a_recording(evidence, training, column):
+                confidence = "low"
             if mark.kind == "events":
                 confidence = "medium" if confidence == "high" else "low"
             wording = (
@@ -104,6 +106,22 @@ def _later_rows(evidence: Evidence, training: Training) -> Iterator[Leak]:
                 names,
                 [(training.place, "the model is trained on it here")],
             )
+
+
+def _context_of_a_recording(evidence: Evidence, training: Training, lead: Column) -> bool:
+    """Samples on both sides of the one to label, where whole recordings are held out."""
+    cuts = [
+        t.held.held.cut
+        for t in evidence.held_out
+        if t.training is training and t.held and t.held.held
+    ]
+    cells = training.features.collapsed().reads
+    return (
+        bool(cuts)
+        and all(cut.keeps_groups for cut in cuts)
+        and not (training.label and training.label.collapsed().names & lead.names)
+        and any(cell.name in lead.names and cell.last.negative for cell in cells)
+    )
 
 
 def _past_the_label(mark: Ahead, in_label: list[Ahead]) -> bool:
@@ -139,11 +157,12 @@ def _without_a_consumer(evidence: Evidence) -> Iterator[Leak]:
             columns[0].rows, "label"
         )
         chosen = (a for a in assignments if a.function is None and MAYBE not in a.column.marks)
-        if place in evidence.flow.inspected or (
+        first, flow = columns[0], evidence.flow
+        explored = place in flow.inspected or not flow.charted.isdisjoint(first.rows.sources)
+        if (explored and place not in flow.stored) or (
             picks and not any_suggests((a.name for a in chosen), "feature")
         ):
             continue
-        first = columns[0]
         deliberate = any_suggests((a.name for a in assignments), "ahead") and not suggests(
             first.function or "", "feature"
         )

@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from leaklint.flow.amounts import ZERO, Amount, Symbol
 from leaklint.flow.events import Event
-from leaklint.flow.rows import Piece, Rows
+from leaklint.flow.rows import Piece, Rows, Source
 from leaklint.sources.document import Place
 
 E = TypeVar("E", bound=Event)
@@ -22,8 +22,11 @@ class Flow:
         self._names: dict[tuple[Piece, ...], set[str]] = defaultdict(set)
         # Entries that ran into code which could not be read.
         self.incomplete: set[int] = set()
-        # Steps that look ahead for the sake of a chart, or to pick rows.
+        # Steps that look ahead for the sake of a chart, a total, or a choice of rows.
         self.inspected: set[Place] = set()
+        # Those whose result is stored, and the sources of the rows that are drawn in charts.
+        self.stored: set[Place] = set()
+        self.charted: set[Source] = set()
         # The task that each statement ran in.
         self.tasks: dict[object, str] = {}
 

@@ -116,6 +116,16 @@ class Column(NamedTuple):
         return Column(frozenset(reads), self.marks, self.computed)
 
     @property
+    def cells(self) -> frozenset[Read]:
+        """What it reads, in one form whichever columns the code happens to have named."""
+        cells = {read._replace(via=()) for read in self.reads}
+        for rest in [read for read in cells if read.name is None and read.without]:
+            named = cells & {rest._replace(name=n, without=frozenset()) for n in rest.without}
+            without = rest.without.difference(read.name for read in named)
+            cells = (cells - named - {rest}) | {rest._replace(without=without)}
+        return frozenset(cells)
+
+    @property
     def names(self) -> frozenset[str]:
         return frozenset(read.name for read in self.reads if read.name is not None)
 

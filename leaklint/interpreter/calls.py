@@ -32,7 +32,7 @@ MOST_DEPTH = 1000
 
 def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Function):
-        return invoke(m, callee, arguments)
+        return m.domain.returned(callee.name, arguments, invoke(m, callee, arguments))
     if isinstance(callee, Native):
         return callee.run(arguments)
     if isinstance(callee, Partial):

@@ -166,7 +166,10 @@ def apply_function(call: Call) -> Value | None:
     if table.view is None and (
         by_row
         or call.has("cells")
-        or (table.lone and not table.labelled and not isinstance(function, Const))
+        or (
+            table.lone
+            and not (table.labelled or isinstance(function, Const) or call.has("broadcasts"))
+        )
     ):
         return _row_by_row(call, table, lambda row: _run(call, function, row))
     result = _run(call, function, table)

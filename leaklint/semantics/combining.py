@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
+from leaklint.flow.clock import tick
 from leaklint.flow.events import Prediction
 from leaklint.flow.lineage import (
     ASSUMED,
@@ -118,8 +119,7 @@ def copies(inner: Table, outer: Table) -> bool:
     if marks_of_kind(inner.marks | outer.marks, Prediction) or inner.positions or inner.rows.blank:
         return False
     cells = [
-        {read._replace(via=()) for read in t.collapsed().reads if read.source.name != NOISE}
-        for t in (inner, outer)
+        {read for read in t.collapsed().cells if read.source.name != NOISE} for t in (inner, outer)
     ]
     return bool(cells[0]) and cells[0] == cells[1]
 
@@ -139,7 +139,9 @@ def _thinned(sampled: Rows, other: Rows, whole: Rows) -> Resampled | None:
             q.cut.kind in ("sample", "slice") and q not in sampled.parts for q in other.parts
         )
     ):
-        return Resampled("undersampled", drawn[-1].place, whole, by=classes[0].cut.columns)
+        return Resampled(
+            "undersampled", drawn[-1].last_taken(tick()), whole, by=classes[0].cut.columns
+        )
     return None
 
 

@@ -92,6 +92,9 @@ class Libraries(Dispatcher):
     ) -> Value:
         return networks.own_method(self.world, receiver, name, arguments, run)
 
+    def returned(self, name: str, arguments: Arguments, result: Value) -> Value:
+        return scoring.own_metric(self.world, name, arguments.values(), result)
+
     def decorate(self, decorator: Value, arguments: Arguments, target: Value) -> Value:
         return declarations.decorate(self.world, decorator, arguments, target)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from leaklint.flow.amounts import ONE, Amount, Symbol
+from leaklint.flow.amounts import ONE, ZERO, Amount, Symbol
 from leaklint.flow.events import Prediction
 from leaklint.flow.lineage import (
     ASSUMED,
@@ -193,6 +193,9 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
     m, rows = world.m, table.rows
     if table.chunked and isinstance(key, Slice | Scalar | Const):
         return slices.chunks_at(m, table, key)
+    only = key.content.items if isinstance(key, Sequence) and key.content.exact else ()
+    if len(only) == 1 and isinstance(only[0], Scalar) and slices.stepping(only[0].amount):
+        key = only[0]
     if isinstance(key, Range) and slices.stepping(amount_of(key.start)):
         key = Slice(key.start, key.stop)
     if isinstance(key, Slice):
@@ -289,7 +292,9 @@ def put(world: World, owner: Data, key: Value, value: Value) -> None:
         rows = gathered(given).rows
         table = table.on(rows) if not isinstance(row_key, Data) else table
     column = given.collapsed(computed=False) if given else columns.column_of(value)
-    column = _at_own_row(column, row_key).marked(containers.candidates(m, owner.born, value))
+    column = _at_own_row(column, row_key, aligned=not owner.table.rows.blank).marked(
+        containers.candidates(m, owner.born, value)
+    )
     partial = row_key is not None and containers.python_index(row_key) != slice(None)
     if partial and isinstance(row_key, Data) and row_key.table.mask:
         if given and _of_other_rows(given, table.rows.narrowed(*row_key.table.mask)):
@@ -339,13 +344,13 @@ def _is_a_member(table: Table, value: Value) -> bool:
     return not isinstance(value, Const | Scalar) and not holds_data(value)
 
 
-def _at_own_row(column: Column, row_key: Value | None) -> Column:
-    """`frame.loc[i, "a"] = frame.loc[i + 1, "b"]` is a shift."""
+def _at_own_row(column: Column, row_key: Value | None, *, aligned: bool) -> Column:
+    """`frame.loc[i, "a"] = frame.loc[i + 1, "b"]` is a shift. A new array may start anywhere."""
     index = amount_of(row_key) if isinstance(row_key, Scalar) else None
     moving = slices.stepping(index)
     if index is None or moving is None:
         return column
-    offset = Amount.of(moving[1]) - index
+    offset = Amount.of(moving[1]) - index if aligned else ZERO
     stepped = [mark for mark in marks_of_kind(column.marks, Ahead) if mark.kind == "index"]
     ahead = [
         Ahead("shift", mark.place, "", mark.reach + offset)

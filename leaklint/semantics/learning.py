@@ -13,6 +13,7 @@ from leaklint.interpreter.values import (
     Data,
     Instance,
     Scalar,
+    Sequence,
     Value,
     leaves,
     marks_in,
@@ -186,6 +187,20 @@ def fit_and_apply(call: Call) -> Value | None:
         traits=call.entry.traits,
     )
     return Data(table.marked([mark, BINNED] if call.has("bins") else [mark])._replace(mask=()))
+
+
+@role("prepare")
+def prepare(call: Call) -> Value | None:
+    """Takes the label out of a frame and fills the rest's gaps, with `fixed` values if given."""
+    table, label, fixed = table_in(call), call.get("label"), call.get("fixed")
+    if table is None:
+        return None
+    names = columns.names_of(label or Sequence.of(()))
+    mark = Learned("fit", call.place, table.rows, call.name, call.given_as("data"))
+    marks = marks_in(fixed) if fixed else frozenset({mark})
+    features = columns.without_columns(call.m, table, names).marked([MAYBE, *marks])
+    target = columns.selected(call.m, table, names)._replace(labelled=False)
+    return Sequence.of([Data(features), Data(target), Scalar(marks), Scalar(marks)])
 
 
 @role("fitted-state")

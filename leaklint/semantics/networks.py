@@ -27,15 +27,9 @@ from leaklint.semantics.tables import as_table, holds_data, leading, side_by_sid
 from leaklint.semantics.world import Call, World, role
 
 
-def is_a_loss(values: list[Value]) -> bool:
-    """Whether these arguments are a model's output and something to compare it with."""
-    predicted = [bool(marks_of_kind(marks_in(v), Prediction)) for v in values if holds_data(v)]
-    return any(predicted) and not all(predicted)
-
-
 def forward(world: World, component: Component, arguments: Arguments) -> Value:
     m, values = world.m, arguments.values()
-    if component.role == "loss" or (is_a_loss(values) and not component.model.trainings):
+    if component.role == "loss" or (scoring.is_a_loss(values) and not component.model.trainings):
         return Scalar(scoring.judged(world, values))
     tables = [
         t for v in values if (isinstance(v, Data) or holds_data(v)) and (t := as_table(world, v))
@@ -208,10 +202,11 @@ def own_method(
     )
     if entry is None or entry.role not in ("fit", "predict", "score") or inside or not is_a_model:
         return run()
-    before = [len(m.flow.events(kind)) for kind in (Training, Prediction)]
+    kinds = (Training, Prediction, Score)
+    before = [len(m.flow.events(kind)) for kind in kinds]
     place = m.place
     result = run()
-    if before != [len(m.flow.events(kind)) for kind in (Training, Prediction)]:
+    if before != [len(m.flow.events(kind)) for kind in kinds]:
         return result
     call = Call(world, entry, name, arguments.after(receiver), place)
     m.node = place.node

@@ -117,9 +117,7 @@ def own_validation(call: Call) -> Value | None:
     component, part = receiver_of(call), call.get("part")
     if component is None or call.get("features"):
         return None
-    if part and not suggests(
-        part.path if isinstance(part, External) else text_of(part), "validation"
-    ):
+    if part and not suggests(_spelling(part), "validation"):
         return None
     m = call.m
     data = m.flow.once(("own data", component), lambda: Table.of(m.source("stored")))
@@ -134,6 +132,12 @@ def own_validation(call: Call) -> Value | None:
     prediction = scoring.predict(m, component.model, held, trainings=(training,))
     label = Data(held.series(held.column("label")))
     return Sequence.of([scoring.output(held, prediction), label], "tuple")
+
+
+def _spelling(constant: Value) -> str:
+    if isinstance(constant, External):
+        return constant.path
+    return constant.table.name if isinstance(constant, Data) else text_of(constant)
 
 
 @role("inspect")

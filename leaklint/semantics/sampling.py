@@ -100,7 +100,8 @@ def sample(call: Call) -> Value | None:
     else:
         cut = make_cut(call, rows, folds=False)
         cut.kind = "sample"
-        drawn = [table.on(table.rows.narrowed(cut.part(TRAIN, call.place))) for table in tables]
+        part, order = cut.part(TRAIN, call.place), Order("shuffled", cut, call.place)
+        drawn = [table.on(table.rows.narrowed(part).ordered(order)) for table in tables]
         classes = [p.cut.columns for p in rows.parts if getattr(p.side, "operator", None) == "=="]
         by = (
             frozenset(view.keys) if isinstance(view, Grouping) else frozenset[str]().union(*classes)

@@ -11,7 +11,8 @@ from leaklint.flow.relations import Relation, relate, related, within
 from leaklint.flow.rows import Rows
 from leaklint.flow.table import Table
 from leaklint.interpreter.machine import Machine
-from leaklint.interpreter.values import Data, Scalar, Value, all_marks, marks_in
+from leaklint.interpreter.values import Const, Data, Scalar, Value, all_marks, is_none, marks_in
+from leaklint.libraries.words import suggests
 from leaklint.semantics.objects import component_of
 from leaklint.semantics.tables import as_table, gathered, holds_data
 from leaklint.semantics.world import Call, World, role
@@ -127,6 +128,27 @@ def compares_with_truth(operator: str, operands: tuple[Value, ...]) -> bool:
     return operator in ("==", "!=", "-") and bool(other.collapsed().reads)
 
 
+def own_metric(world: World, name: str, given: list[Value], result: Value) -> Value:
+    """A project's function that is named as a metric is one, even if its sums are not followed."""
+    if not suggests(name, "metric") or not isinstance(result, Scalar | Data | Const):
+        return result
+    if is_none(result) or marks_of_kind(marks_in(result), Score) or not is_a_loss(given):
+        return result
+    if isinstance(result, Data) and any(related(result.table.rows, t.rows) for t in _tables(given)):
+        return result
+    return Scalar(judged(world, given))
+
+
+def _tables(values: list[Value]) -> list[Table]:
+    return [value.table for value in values if isinstance(value, Data)]
+
+
+def is_a_loss(values: list[Value]) -> bool:
+    """Whether these arguments are a model's output and something to compare it with."""
+    predicted = [bool(marks_of_kind(marks_in(v), Prediction)) for v in values if holds_data(v)]
+    return any(predicted) and not all(predicted)
+
+
 @role("metric", traits="curve")
 def metric(call: Call) -> Value:
     marks = judged(call.world, call.arguments.values())
@@ -143,8 +165,14 @@ def report(m: Machine, marks: Marks) -> None:
             continue
         if isinstance(mark, Score | Prediction):
             mark.reports[_MOST_REPORTS:] = [m.stamp(Event(place=m.place))]
-        elif isinstance(mark, Steer) and mark.score in marks:
+        elif isinstance(mark, Steer) and mark.score in marks and not _a_range(mark, marks):
             mark.use = "made"
+
+
+def _a_range(steer: Steer, marks: Marks) -> bool:
+    """The least and the greatest of some scores, shown together, describe them."""
+    others = (s for s in marks_of_kind(marks, Steer) if s is not steer and s.score is steer.score)
+    return steer.use == "idle" and any(other.use == "idle" for other in others)
 
 
 @role("report")
@@ -169,4 +197,6 @@ def plot(call: Call) -> Value:
     # The best score only sets the limits of a chart.
     report(call.m, call.marks.difference(marks_of_kind(call.marks, Steer)))
     call.m.flow.inspected.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
+    for value in call.arguments.values():
+        call.m.flow.charted.update(value.table.rows.sources if isinstance(value, Data) else ())
     return call.m.unknown()

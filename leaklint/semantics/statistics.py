@@ -163,6 +163,8 @@ def statistic(call: Call) -> Value | None:
                 summarised(call, table, column._replace(reads=frozenset()), keys) - column.marks
             )._replace(view=None),
         )
+    if table.lone:
+        call.m.flow.inspected.update(mark.place for mark in marks_of_kind(column.marks, Ahead))
     others = [other for other in call.arguments.values() if other is not value]
     return Scalar(summarised(call, table, column) | marks_in(Sequence.of(others)))
 

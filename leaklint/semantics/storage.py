@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from leaklint.flow.amounts import Amount
-from leaklint.flow.lineage import MAYBE, Column, Read
+from leaklint.flow.lineage import MAYBE, Ahead, Column, Read, marks_of_kind
 from leaklint.flow.rows import TEST, TRAIN, Cut, Order, Rows, Sign, SourceKind
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
@@ -186,6 +186,7 @@ def write(call: Call) -> Value | None:
     if value is None:
         return Scalar()
     scoring.report(call.m, call.marks)
+    call.m.flow.stored.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
     if component := component_of(value):
         component.model.saved = True
     if path is None:

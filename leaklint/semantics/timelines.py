@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from leaklint.flow.amounts import ONE, ZERO, Amount
-from leaklint.flow.lineage import DATED, TRUNCATED, Ahead, Column, Lagged, Mark, merged
+from leaklint.flow.lineage import (
+    DATED,
+    TRUNCATED,
+    Ahead,
+    Column,
+    Lagged,
+    Learned,
+    Mark,
+    marks_of_kind,
+    merged,
+)
 from leaklint.flow.rows import Order, Resampled, Rows, Sign
 from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
@@ -83,8 +93,13 @@ def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark
     """How far ahead in time a step looks, given how far down the rows it does."""
     if table.rows.newest_first:
         ahead = -ahead
-    marks: list[Mark] = [Lagged(call.place)] if ahead != ZERO and not call.has("wraps") else []
-    if ahead.positive:
+    order = table.rows.order
+    mixed = order and order.kind == "shuffled" and getattr(order.key, "kind", None) != "split"
+    shows_time = ahead != ZERO and not call.has("wraps") and not mixed
+    marks: list[Mark] = [Lagged(call.place)] if shows_time else []
+    # Rows of several coordinates are rolled to pair each point with the next.
+    pairs_points = call.has("wraps") and not table.lone and not table.rest
+    if ahead.positive and not (pairs_points and table.rows.timeline is None):
         marks.append(Ahead("shift", call.place, call.name, ahead))
     return ahead, marks
 
@@ -108,6 +123,10 @@ def shift(call: Call) -> Value | None:
 
     def move(column: Column) -> Column:
         moved = shifted(column, ahead, ahead)
+        if ahead.negative:
+            # The totals of earlier periods are history.
+            totals = (k for k in marks_of_kind(moved.marks, Learned) if "by-period" in k.traits)
+            moved = moved._replace(marks=moved.marks.difference(totals))
         return (merged((column, moved)) if call.has("difference") else moved).marked(marks)
 
     return Data(table.mapped(move)._replace(view=None, mask=(), positions=False))

@@ -21,7 +21,7 @@ from leaklint.interpreter.values import (
     truth,
 )
 from leaklint.semantics import columns, learning, scoring
-from leaklint.semantics.objects import Component, adopt
+from leaklint.semantics.objects import Component, adopt, component_of
 from leaklint.semantics.predicting import predict, receiver_of
 from leaklint.semantics.splitting import folds_of, side_of
 from leaklint.semantics.tables import examples_in, gathered, table_in
@@ -166,6 +166,8 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
     if truth(setting(call, component, "warm-start") or NONE):
         component.model.traits |= {"incremental"}
     _keep(call, component.model, train(call, component, features, label))
+    if (earlier := component_of(call.get("start-from"))) and earlier is not component:
+        component.model.trainings = (*earlier.model.trainings[-7:], *component.model.trainings)
     if watched:
         watch(call, component, watched, features)
     own_callbacks(call, component)

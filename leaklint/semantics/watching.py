@@ -98,6 +98,7 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
         found
         for leaf in leaves(setting(call, component, "callbacks") or Const(None))
         if (found := component_of(leaf)) and found.role == "stopper" and _watches_validation(found)
+        if _has_time_to_act(found, call)
     ]
     patience, keep_best = (
         setting(call, component, "patience"),
@@ -127,6 +128,14 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
 
 def _is_none(value: Value) -> bool:
     return isinstance(value, Const) and value.value is None
+
+
+def _has_time_to_act(callback: Component, fit: Call) -> bool:
+    rounds, patience = fit.const("rounds"), callback.made_by.const("patience")
+    if not isinstance(rounds, int) or fit.m.loops or fit.arguments.open:
+        return True
+    waits = isinstance(patience, int) and callback.made_by.const("keep-best") is False
+    return rounds > (patience + 1 if waits else 1)
 
 
 def _watches_validation(callback: Component) -> bool:

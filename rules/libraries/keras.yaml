@@ -14,7 +14,10 @@ calls:
     arguments: {path: {position: 0, keyword: filepath}}
   - role: stopper
     names: [callbacks.EarlyStopping]
-    arguments: {monitor: {position: 0, default: val_loss}}
+    arguments:
+      monitor: {position: 0, default: val_loss}
+      patience: {position: 2}
+      keep-best: {keyword: restore_best_weights, default: false}
   - role: stopper
     names: [callbacks.ModelCheckpoint]
     traits: [saves]
@@ -111,6 +114,7 @@ object-methods:
     names: [fit]
     arguments: &epochs
       validation: {keyword: validation_data}
+      rounds: {keyword: [epochs, nb_epoch]}
       validation-share: {keyword: validation_split}
       epoch-hook: {default: on_epoch_end}
       model-attribute: {default: model}

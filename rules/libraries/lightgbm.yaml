@@ -16,6 +16,7 @@ calls:
       features: {position: 1, keyword: train_set}
       validation: {position: 3, keyword: valid_sets}
       patience: {keyword: [early_stopping_rounds, early_stopping_round, early_stopping]}
+      start-from: {keyword: init_model}
       log: {keyword: evals_result}
   - role: cross-validate
     names: [cv]

@@ -220,7 +220,7 @@ methods:
     names: [join]
     arguments: {other: {position: 1}, key: {position: 2, keyword: "on"}, how: {default: left}}
   - role: statistic
-    names: [mean, median, mode, sum, prod, describe, sem, first, last]
+    names: [mean, median, mode, sum, prod, sem, first, last]
     former: [mad]
     arguments: {axis: {position: 1}}
   - role: statistic
@@ -231,7 +231,7 @@ methods:
     traits: [selects, spread]
     arguments: {axis: {position: 1}}
   - role: statistic
-    names: [corr, corrwith, cov]
+    names: [corr, corrwith, cov, describe]
     traits: [selects]
   - role: statistic
     names: [max, min]

@@ -13,6 +13,7 @@ calls:
     arguments:
       features: {position: 1, keyword: dtrain}
       validation: {position: 3, keyword: evals}
+      start-from: {keyword: xgb_model}
       log: {keyword: evals_result}
       patience: {keyword: early_stopping_rounds}
   - role: cross-validate
