@@ -45,7 +45,6 @@ wordings:
       Split the original rows first, and copy or augment the training part only.
   windows:
     message: >-
-      overlapping windows are split at random on {split}, so training and test windows share most
-      of their rows
+      overlapping windows are split at random on {split}, so training and test windows share rows
     suggestion: >-
       Split the series by time first, and make the windows of each part on its own.

@@ -11,6 +11,10 @@ id: [id, ids, uid]
 identifier: [id, ids, idx, index, no, nr, nbr, num, number, code, key, name, uid]
 time: [date, dates, datetime, time, timestamp, ts, ds, dt, day, week, month, year, period, at, dteday]
 moment: [date, dates, datetime, time, timestamp, ts, ds, at]
+# What is known ahead of the day that it describes.
+calendar: [calendar, holiday, holidays, weekend, weekday, dayofweek]
+# A name that starts so is a measure of an entity, and not its id.
+measure: [len, length, count, cnt, n, num, mean, avg, total, size, is, has]
 price-bar: [open, high, low, close]
 train: [train, training, trn, xtrain, ytrain, trainset, trainloader]
 test: [test, testing, tst, holdout, held, heldout, unseen, xtest, ytest, testset, testloader]

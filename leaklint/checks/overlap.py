@@ -88,7 +88,7 @@ def _groups(evidence: Evidence, held: Table, cut: Cut, split: Place) -> Iterator
                 (name, "high" if name in source.mentioned else "medium") for name in configured
             ]
         for name, confidence in found:
-            if name not in rows.unique:
+            if name not in rows.unique | cut.parent.unique:
                 place = cut.shuffled if cut.shuffled and cut.kind == "slice" else split
                 shown = source.repeated.get(name)
                 wording = "default" if shown else "configured"

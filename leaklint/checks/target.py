@@ -8,7 +8,7 @@ from leaklint.checks.labels import determines, label_columns, shown
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, least, spoken
 from leaklint.flow.events import Prediction, Training
-from leaklint.flow.lineage import ASSUMED, MAYBE, Ahead, Column, Read, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, MAYBE, RANDOM, Ahead, Column, Read, marks_of_kind
 from leaklint.flow.relations import same, within
 from leaklint.flow.table import Table
 from leaklint.libraries.words import any_suggests
@@ -32,7 +32,9 @@ def check(evidence: Evidence) -> Iterator[Leak]:
             continue
         for column in label_columns(label):
             made_up = ("synthetic", "literal") if column.computed else ("synthetic",)
-            if not any(read.source.kind in made_up for read in column.reads):
+            if RANDOM not in column.marks and not any(
+                read.source.kind in made_up for read in column.reads
+            ):
                 yield from _gives_away(training, columns, column, label.name)
 
 

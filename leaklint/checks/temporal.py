@@ -245,6 +245,8 @@ def _out_of_order(evidence: Evidence, trial: Trial) -> Leak | None:
     if cut.shuffled:
         by_the_splitter = cut.kind == "folds" or cut.shuffled == held.held.place
         place = trial.split if by_the_splitter else cut.shuffled
+        if cut.shuffled != place and cut.kind == "folds":
+            related_places.insert(1, (cut.shuffled, "the rows are shuffled here"))
         return Leak("LK404", confidence, place, "default", names, related_places)
     left_out = getattr(held.kept.side, "operator", None) == "!=" and any_suggests(
         cut.columns, "time"

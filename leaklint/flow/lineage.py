@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
@@ -179,6 +179,10 @@ class Filled(Mark):
     statistics: frozenset[Learned]
 
 
+# The first index of a loop, and the one that it stops at.
+Steps = tuple[Amount | None, Amount | None]
+
+
 @dataclass(eq=False)
 class Ahead(Mark):
     """A step that brings in later rows."""
@@ -189,7 +193,7 @@ class Ahead(Mark):
     # How many rows ahead, where that is known: a later lag can take it back.
     reach: Amount | None = None
     # For an index, the range that its loop steps through.
-    steps: Hashable = None
+    steps: Steps | None = None
     made: int = field(default_factory=tick)
 
 

@@ -30,6 +30,8 @@ class Window(NamedTuple):
     size: Amount | None
     centred: bool
     place: Place
+    # Whether it runs along each row's own cells.
+    across: bool = False
 
 
 class Element(NamedTuple):
@@ -68,6 +70,8 @@ class Table(NamedTuple):
     as_list: bool = False
     # The rows that it had when its row labels were replaced by numbers from zero.
     renumbered: tuple[Piece, ...] = ()
+    # Whether columns that the code chose now lie where rows did.
+    transposed: bool = False
 
     @staticmethod
     def of(source: Source, *, labelled: bool = False) -> Table:
@@ -125,6 +129,7 @@ class Table(NamedTuple):
             chunked=self.chunked,
             chosen=self.chosen,
             renumbered=self.renumbered,
+            transposed=self.transposed,
         )
 
     def series(self, column: Column, name: str = UNNAMED) -> Table:

@@ -8,7 +8,7 @@ from functools import reduce
 from leaklint.flow.amounts import ZERO, Amount, Symbol
 from leaklint.flow.clock import Loop
 from leaklint.flow.events import Candidates, Score
-from leaklint.flow.lineage import RANKED, SCHEMA, Marks, marks_of_kind
+from leaklint.flow.lineage import RANKED, SCHEMA, Marks, marks_of_kind, timeless
 from leaklint.interpreter.calls import apply, member, record_fields
 from leaklint.interpreter.heap import join
 from leaklint.interpreter.machine import Machine
@@ -315,7 +315,7 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         elif isinstance(value, Data | Sequence):
             for data in (leaf for leaf in leaves(value, 1) if isinstance(leaf, Data)):
                 m.flow.name(data.table.rows, str(key.value))
-        if added := candidates(m, owner.born, value) | m.control:
+        if added := candidates(m, owner.born, value) | timeless(m.control):
             m.heap.set(owner, "marks", owner.marks | added)
     elif isinstance(owner, Sequence):
         _set_sequence_item(m, owner, python_index(key), value)

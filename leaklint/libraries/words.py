@@ -39,5 +39,12 @@ def any_suggests(names: Iterable[str], kind: str) -> bool:
 
 def names_entity(name: str) -> bool:
     """`patient` and `patient_id` name an entity; `patient_age` does not."""
+    if _lists()["measure"].intersection(words_in(name)[:1]):
+        return False
     words = [word for word in words_in(name) if word not in _lists()["identifier"]]
     return not _lists()["entity"].isdisjoint([*words[-1:], "".join(words_in(name)[-2:])])
+
+
+def names_a_series_time(name: str) -> bool:
+    """`date` orders a series, while `pickup_time` may only describe separate events."""
+    return _lists()["time"].issuperset(words_in(name))

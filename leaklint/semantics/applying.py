@@ -182,7 +182,8 @@ def apply_function(call: Call) -> Value | None:
     ):
         result = Data(result.table.mapped(lambda column: merged((column, Column(keys)))))
     if isinstance(result, Data) and result.table.rows.sources == table.rows.sources:
-        return Data(result.table.on(table.rows)._replace(view=None))
+        rows = table.rows._replace(unique=result.table.rows.unique)
+        return Data(result.table.on(rows)._replace(view=None))
     if call.has("broadcasts"):
         if isinstance(table.view, Grouping) and _within_a_period(table, table.view):
             result = Scalar(
@@ -219,7 +220,9 @@ def _row_by_row(call: Call, table: Table, run: Callable[[Table], Value]) -> Valu
             )._replace(library=table.library)
         )
     if own is None:
-        base = table.collapsed() if table.lone else Column()
+        # Which cells of a row it read is not known, only that they are that row's own.
+        cells = Column(frozenset(Read(source, "[row]") for source in table.rows.sources))
+        base = table.collapsed() if table.lone else cells
         own = table.series(merged([base]).marked(marks_in(result)), table.name)
     elif table.lone:
         own = own.series(merged((own.collapsed(), table.collapsed())), table.name or UNNAMED)

@@ -150,12 +150,14 @@ def cell_by_cell(call: Call) -> Value:
     return deliver(call, result.table) if isinstance(result, Data) else result
 
 
-@role("opaque")
+@role("opaque", traits="transposes")
 def unfollowed(call: Call) -> Value | None:
     table = table_in(call)
-    return table and deliver(
-        call, opaque(table)._replace(labelled=table.labelled and not table.lone)
-    )
+    if table is None:
+        return None
+    if call.has("transposes") and table.chosen and not table.lone:
+        table = table._replace(transposed=not table.transposed)
+    return deliver(call, opaque(table)._replace(labelled=table.labelled and not table.lone))
 
 
 @role("where")

@@ -18,7 +18,7 @@ from leaklint.interpreter.values import (
     Sequence,
     Value,
 )
-from leaklint.libraries.words import suggests
+from leaklint.libraries.words import names_entity, suggests
 from leaklint.semantics import columns
 from leaklint.semantics.frames import deliver
 from leaklint.semantics.objects import Formula
@@ -117,6 +117,13 @@ def deduplicate(call: Call) -> Value | None:
     if table.lone:
         return distinct(call)
     names = frozenset(columns.names_of(subset).known) if subset else frozenset()
+    if (
+        subset is None
+        and table.rest is None
+        and not any(suggests(n, "time") for n in table.columns)
+    ):
+        # An entity's id with a few of its attributes.
+        names = frozenset(filter(names_entity, table.columns))
     unique = table.rows.unique | names if len(names) == 1 else table.rows.unique
     rows = table.rows._replace(unique=unique, resampled=frozenset(), blocks=())
     return deliver(call, table.on(rows))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Literal
 
 from leaklint.flow.amounts import ONE, ZERO, Amount, Symbol
@@ -13,6 +14,7 @@ from leaklint.flow.lineage import (
     MAYBE,
     Ahead,
     Column,
+    Steps,
     marks_of_kind,
     merged,
     timeless,
@@ -222,6 +224,7 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
     by = as_table(world, key)
     if by is None:
         return table
+    table = _less_its_constant(table, by)
     picked = columns.ranked_by(table, by.marks).on(masks.taken(m, rows, by))
     if table.element:
         whole = masks.taken(m, table.element.whole, by)
@@ -229,6 +232,15 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
     if by.element and not by.mask:
         return picked._replace(element=Element(by.element.loop, picked.rows), listed=False)
     return picked
+
+
+def _less_its_constant(table: Table, mask: Table) -> Table:
+    """After `frame[frame.flag == 0]`, the flag tells nothing."""
+    flag = table.columns.get(mask.name)
+    fixed = len(mask.mask) == 1 and getattr(mask.mask[0].side, "operator", None) == "=="
+    if flag is None or not fixed or table.lone or mask.name in flag.names:
+        return table
+    return table._replace(columns={**table.columns, mask.name: flag.marked([MAYBE])})
 
 
 def member_at(m: Machine, table: Table, index: object) -> Table:
@@ -295,6 +307,8 @@ def put(world: World, owner: Data, key: Value, value: Value) -> None:
     column = _at_own_row(column, row_key, aligned=not owner.table.rows.blank).marked(
         containers.candidates(m, owner.born, value)
     )
+    if row_key is None and given and given.listed and related(given.rows, table.rows):
+        column = _as_shifts(column, ZERO, lambda steps: steps[0] == ZERO)
     partial = row_key is not None and containers.python_index(row_key) != slice(None)
     if partial and isinstance(row_key, Data) and row_key.table.mask:
         if given and _of_other_rows(given, table.rows.narrowed(*row_key.table.mask)):
@@ -351,12 +365,17 @@ def _at_own_row(column: Column, row_key: Value | None, *, aligned: bool) -> Colu
     if index is None or moving is None:
         return column
     offset = Amount.of(moving[1]) - index if aligned else ZERO
+    return _as_shifts(column, offset, lambda steps: steps == (moving[0].start, moving[0].stop))
+
+
+def _as_shifts(column: Column, offset: Amount, is_own: Callable[[Steps], bool]) -> Column:
+    """Values that a loop read around its index, once they are stored at that index's row."""
     stepped = [mark for mark in marks_of_kind(column.marks, Ahead) if mark.kind == "index"]
     ahead = [
         Ahead("shift", mark.place, "", mark.reach + offset)
         for mark in stepped
         if mark.reach and not offset.terms and (mark.reach + offset).positive
-        if mark.steps == (moving[0].start, moving[0].stop)
+        if mark.steps and is_own(mark.steps)
     ]
     moved = slices.shifted(column._replace(marks=column.marks.difference(stepped)), offset, offset)
     return moved.marked(ahead)

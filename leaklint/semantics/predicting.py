@@ -117,7 +117,7 @@ def own_validation(call: Call) -> Value | None:
     component, part = receiver_of(call), call.get("part")
     if component is None or call.get("features"):
         return None
-    if part and not suggests(_spelling(part), "validation"):
+    if part and not suggests(_spelling(call, part), "validation"):
         return None
     m = call.m
     data = m.flow.once(("own data", component), lambda: Table.of(m.source("stored")))
@@ -134,10 +134,12 @@ def own_validation(call: Call) -> Value | None:
     return Sequence.of([scoring.output(held, prediction), label], "tuple")
 
 
-def _spelling(constant: Value) -> str:
+def _spelling(call: Call, constant: Value) -> str:
     if isinstance(constant, External):
         return constant.path
-    return constant.table.name if isinstance(constant, Data) else text_of(constant)
+    if isinstance(constant, Data):
+        return " ".join(call.m.flow.names(constant.table.rows))
+    return text_of(constant)
 
 
 @role("inspect")

@@ -115,9 +115,21 @@ def sample(call: Call) -> Value | None:
         ):
             step = Resampled("undersampled", call.place, rows, by=by)
             drawn = [table.on(table.rows.after(step)) for table in drawn]
-    results = [Data(table._replace(view=None)) for table in drawn]
+    results = [Data(_ungrouped(table, call.get("count"))) for table in drawn]
     m.node = call.place.node
     return results[0] if len(results) == 1 else Sequence.of(results)
+
+
+def _ungrouped(table: Table, count: Value | None) -> Table:
+    """What is left once this many rows are taken from each group."""
+    if (
+        isinstance(table.view, Grouping)
+        and len(table.view.keys) == 1
+        and count
+        and key_of(count) == 1
+    ):
+        table = table.on(table.rows._replace(unique=table.rows.unique.union(table.view.keys)))
+    return table._replace(view=None)
 
 
 @role("resample")
@@ -161,7 +173,7 @@ def head(call: Call) -> Value | None:
         return best
     table = table_in(call)
     if table is None or table.view is not None:
-        return table and Data(table._replace(view=None))
+        return table and Data(_ungrouped(table, count))
     size = amount_of(count or Const(5))
     bounds = (
         (size, None)

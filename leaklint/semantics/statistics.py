@@ -113,7 +113,7 @@ def _within_rows(call: Call, table: Table) -> bool:
     )
 
 
-@role("statistic", traits="spread selects extreme picks counts variadic per-row")
+@role("statistic", traits="spread selects extreme picks counts of-gaps variadic per-row")
 def statistic(call: Call) -> Value | None:
     value = call.get()
     if value is None:
@@ -153,6 +153,8 @@ def statistic(call: Call) -> Value | None:
     column = column._replace(marks=frozenset(_summed(call, k, table) for k in column.marks))
     if marks_of_kind(column.marks, Score) and call.const("axis") is None:
         return Scalar(frozenset(mark for mark in column.marks if not isinstance(mark, Prediction)))
+    if _within_rows(call, table) and call.has("of-gaps"):
+        return Data(table.series(Column(marks=frozenset({MISSINGNESS}))))
     if _within_rows(call, table):
         return Data(table._replace(view=None) if call.has("per-row") else table.series(column))
     if call.has("per-row"):

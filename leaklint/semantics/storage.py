@@ -23,7 +23,7 @@ from leaklint.interpreter.values import (
     text_of,
     truth,
 )
-from leaklint.libraries.words import suggests
+from leaklint.libraries.words import names_a_series_time, suggests
 from leaklint.semantics import columns, masks, networks, scoring
 from leaklint.semantics.objects import Component, File, component_of
 from leaklint.semantics.slices import sliced
@@ -140,7 +140,9 @@ def _as_read(call: Call, table: Table) -> Table:
         rows = rows._replace(
             timeline=Sign(call.place, sure=True), order=Order("sorted", "time", call.place)
         )
-    elif by_time or (indexed and dates is not None and truth(dates) is not False):
+    elif (by_time or (indexed and dates is not None and truth(dates) is not False)) and (
+        not named or names_a_series_time(str(call.const("index")))
+    ):
         rows = rows._replace(timeline=Sign(call.place, sure=False))
     part = call.get("part")
     if isinstance(part, Const) and isinstance(part.value, str):

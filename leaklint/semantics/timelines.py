@@ -18,7 +18,7 @@ from leaklint.flow.rows import Order, Resampled, Rows, Sign
 from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import Const, Data, Value, amount_of
-from leaklint.libraries.words import suggests
+from leaklint.libraries.words import names_a_series_time, suggests
 from leaklint.semantics import columns, indexing
 from leaklint.semantics.frames import deliver, fill, on_columns
 from leaklint.semantics.objects import component_of
@@ -68,7 +68,8 @@ def set_index(call: Call) -> Value | None:
         () if isinstance(keys, Data) and not keys.table.rows.vague else columns.names_of(keys).known
     )
     dated = isinstance(keys, Data) and DATED in keys.table.marks
-    if dated or any(is_time(call.world, table, name) for name in names):
+    times = [name for name in names if is_time(call.world, table, name)]
+    if dated or any(n in call.world.settings.time_columns or names_a_series_time(n) for n in times):
         table = table.on(_timed(call, table.rows))
     return deliver(call, table.dropped(names) if call.const("drop") is not False else table)
 
@@ -89,6 +90,12 @@ def sorted_table(call: Call, table: Table) -> Table:
     return table.on(rows.ordered(Order("sorted" if ascending else "descending", key, call.place)))
 
 
+def _in_a_calendar(table: Table) -> bool:
+    """Whether these values are fixed ahead of the day that they describe."""
+    reads = table.collapsed().reads
+    return bool(reads) and all(suggests(f"{r.source.name} {r.name}", "calendar") for r in reads)
+
+
 def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark]]:
     """How far ahead in time a step looks, given how far down the rows it does."""
     if table.rows.newest_first:
@@ -99,7 +106,11 @@ def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark
     marks: list[Mark] = [Lagged(call.place)] if shows_time else []
     # Rows of several coordinates are rolled to pair each point with the next.
     pairs_points = call.has("wraps") and not table.lone and not table.rest
-    if ahead.positive and not (pairs_points and table.rows.timeline is None):
+    if (
+        ahead.positive
+        and not (pairs_points and table.rows.timeline is None)
+        and not _in_a_calendar(table)
+    ):
         marks.append(Ahead("shift", call.place, call.name, ahead))
     return ahead, marks
 
@@ -145,13 +156,9 @@ def window(call: Call) -> Value | None:
     if (bounds := component_of(size)) and bounds.has("forward"):
         table = table.marked([Ahead("window", call.place, "a forward window")])
     span = amount_of(size) if size and not call.has("expanding") else None
-    table = table._replace(view=Window(span, call.const("center") is True, call.place))
-    if call.has("reduces"):
-        across = on_columns(call)
-        return Data(
-            table._replace(view=None) if across else rolled(table, lagged=not call.has("expanding"))
-        )
-    return Data(table)
+    across = on_columns(call) != table.transposed
+    table = table._replace(view=Window(span, call.const("center") is True, call.place, across))
+    return Data(rolled(table, lagged=not call.has("expanding")) if call.has("reduces") else table)
 
 
 def rolled(table: Table, *, lagged: bool = True) -> Table:
@@ -159,6 +166,8 @@ def rolled(table: Table, *, lagged: bool = True) -> Table:
     view = table.view
     if not isinstance(view, Window):
         return table
+    if view.across:
+        return table._replace(view=None)
     marks: list[Mark] = [Lagged(view.place)] if lagged else []
     if view.centred:
         reach = Amount(view.size.constant // 2) if view.size and not view.size.terms else None
@@ -194,6 +203,7 @@ def two_sided(call: Call) -> Value | None:
     )
     # The date of the next holiday, or the like, is known in advance.
     dated = table.lone and any(is_time(call.world, table, n) for n in table.collapsed().names)
+    dated = dated or _in_a_calendar(table)
     return deliver(call, table.marked([] if dated else [ahead])._replace(view=None))
 
 

@@ -115,7 +115,8 @@ methods:
     names: [reset_index]
     traits: [renumbers]
   - role: opaque
-    names: [melt, pivot, stack, unstack, transpose, eval, set_axis, xs]
+    names: [melt, pivot, stack, unstack, eval, set_axis, xs]
+  - {role: opaque, names: [transpose], traits: [transposes]}
   - {role: affix, names: [add_prefix], arguments: {prefix: {position: 1}}}
   - {role: affix, names: [add_suffix], arguments: {suffix: {position: 1}}}
   - role: elementwise
@@ -245,7 +246,11 @@ methods:
     names: [nlargest, nsmallest]
     traits: [picks]
   - role: statistic
-    names: [count, any, all, skew, kurt, kurtosis]
+    names: [count]
+    traits: [counts, of-gaps]
+    arguments: {axis: {position: 1}}
+  - role: statistic
+    names: [any, all, skew, kurt, kurtosis]
     traits: [counts]
     arguments: {axis: {position: 1}}
   - {role: statistic, names: [memory_usage], traits: [counts]}
@@ -343,6 +348,7 @@ attributes:
     names: [codes]
   - role: opaque
     names: [T]
+    traits: [transposes]
   - role: indexer
     names: [loc, at]
     former: [ix]

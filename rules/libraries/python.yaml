@@ -3,7 +3,7 @@ library: builtins
 packages: [builtins, os, sys, glob, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
            joblib, json, yaml, toml, tomllib, tomli, collections, functools, itertools, argparse, types,
            tqdm, logging, datetime, time, io, re, gzip, typing, dataclasses, easydict, omegaconf,
-           matplotlib, seaborn, plotly, IPython, mlflow, wandb]
+           matplotlib, seaborn, plotly, altair, bokeh, plotnine, holoviews, missingno, folium, IPython, mlflow, wandb]
 aliases: {os: os, math: math, random: random, plt: matplotlib.pyplot, sns: seaborn, pickle: pickle,
           joblib: joblib, display: IPython.display.display, tqdm: tqdm.tqdm}
 calls:
@@ -30,7 +30,8 @@ calls:
     names: [builtins.print, IPython.display.display, logging.info, logging.debug, logging.warning,
             mlflow.log_metric, mlflow.log_metrics, wandb.log]
   - role: plot
-    names: ["matplotlib.*", "seaborn.*", "plotly.*"]
+    names: ["matplotlib.*", "seaborn.*", "plotly.*", "altair.*", "bokeh.*", "plotnine.*", "holoviews.*",
+            "missingno.*", "folium.*"]
   - role: opaque
     names: [matplotlib.pyplot.imread, matplotlib.image.imread]
   - role: nothing
