@@ -119,6 +119,9 @@ def _leak(
     else:
         code = "LK104" if trial.in_folds else _CODES[mark.kind]
         wording = mark.kind if trial.in_folds else wording
+        if trial.score is None and in_features and mark not in training.features.marks:
+            # It shaped neither the model nor a score.
+            confidence = "low"
     cut = trial.held.held.cut if trial.held and trial.held.held else None
     if summarises and code != "LK303":
         whole = cut is not None and (
@@ -126,7 +129,8 @@ def _leak(
         )
         # Only a random split deals out the rows of one entity, or of one period, to both sides.
         adjacent = any_suggests(mark.keys, "id") or "by-period" in mark.traits
-        whole = whole or (adjacent and not (cut and cut.shuffled))
+        dealt = cut and cut.shuffled and within(cut.parent, mark.rows)
+        whole = whole or (adjacent and not dealt) or "id" in map(str.lower, mark.keys)
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
     return Leak(

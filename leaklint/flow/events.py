@@ -97,6 +97,8 @@ class Steer(Event, Mark):
     among: tuple[Score, ...] = ()
     # `ranked` scores are for a person to choose from; an `idle` pick has not been put to use.
     use: Use = "made"
+    # The library's own name for the pick: `max`, `min`.
+    what: str = ""
 
 
 @dataclass(eq=False, kw_only=True)

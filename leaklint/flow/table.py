@@ -85,6 +85,12 @@ class Table(NamedTuple):
     def name(self) -> str:
         return next(iter(self.columns)) if self.lone else UNNAMED
 
+    @property
+    def yields_names(self) -> bool:
+        """Whether going through it gives its columns' names, as a frame does."""
+        rowwise = self.lone or self.listed or self.element or isinstance(self.view, Grouping)
+        return self.labelled and not rowwise and self.library != "datasets"
+
     def named_columns(self) -> list[tuple[str | None, Column]]:
         found: list[tuple[str | None, Column]] = list(self.columns.items())
         if self.rest is not None:

@@ -113,6 +113,8 @@ def _list(m: Machine, arguments: Arguments) -> Value | None:
         return None
     if isinstance(value, Data) and (value.table.positions or value.table.element):
         return None
+    if isinstance(value, Data) and value.table.yields_names:
+        return None
     if isinstance(value, Range) and containers.items_of(value) is None:
         return None
     return Sequence(containers.as_sequence(m, value).content)

@@ -300,6 +300,9 @@ def lookup(m: Machine, owner: Mapping, key: Value) -> Value | None:
         for known, value in owner.entries.items()
         if not spelled_out or not isinstance(from_key(known), Const)
     ]
+    if spelled_out and len(options) == 1 and (own := m.domain.one_pass_of(options[0])):
+        m.heap.put(owner, owner.entries, name, own)
+        return own
     return one_of(options, owner.marks | marks_in(key)) if options else None
 
 

@@ -127,6 +127,12 @@ def collected(call: Call, results: dict[str, Value]) -> Value:
 def _reduced(call: Call, table: Table, function: Value | None) -> Value:
     facts = call.world.facts
     named = isinstance(function, Const) and facts.member("methods", str(function.value))
+    if named and named.role == "positions":
+        return (
+            Data(aggregated(call, table, table.view).mapped(lambda c: Column(c.reads)))
+            if isinstance(table.view, Grouping)
+            else Scalar()
+        )
     entry = named if named and named.role in ("statistic", "distinct") else call.entry
     name = str(function.value) if isinstance(function, Const) else call.name
     inner = Call(call.world, entry, name, call.arguments, call.place)

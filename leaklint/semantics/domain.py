@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from leaklint.flow.clock import Loop
 from leaklint.flow.events import Assignment, Prediction
 from leaklint.flow.lineage import ASSUMED, Ahead, Marks, marks_of_kind
-from leaklint.flow.table import Grouping
+from leaklint.flow.table import Grouping, Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.heap import Changes
 from leaklint.interpreter.operators import has_rows
@@ -255,7 +256,7 @@ class Libraries(Dispatcher):
             return self._m.unknown()
         if isinstance(table.view, Grouping):
             return datasets.one_group(self.world, table, loop)
-        if table.labelled and not table.lone and not table.listed and table.library != "datasets":
+        if table._replace(element=None).yields_names:
             return containers.any_item(self._m, columns.column_list(table), loop)
         return datasets.one_row(table, loop)
 
@@ -278,6 +279,16 @@ class Libraries(Dispatcher):
 
     def collect(self, into: Sequence | None, item: Value) -> Value:
         return operations.collect(self.world, into, item)
+
+    def one_pass_of(self, value: Value) -> Value | None:
+        """One of the files that a finished loop read, which is none of the others."""
+        source = value.table.rows.sources[0] if isinstance(value, Data) else None
+        if not isinstance(value, Data) or source is None or source.kind != "stored":
+            return None
+        if source.loop is None or source.loop in self._m.loops or value.table.rows.parts:
+            return None
+        own = Table.of(replace(source, loop=None, mentioned=set(), dated=set(), repeated={}))
+        return Data(own._replace(labelled=value.table.labelled).marked(value.table.marks))
 
     def decided(self, condition: Value, changes: Changes) -> None:
         steering.decided(self._m, condition, changes)

@@ -66,7 +66,7 @@ def nothing(call: Call) -> Value:
     return Scalar()
 
 
-@role("keep", traits="array list frame in-place own-library")
+@role("keep", traits="array list iterates frame in-place own-library")
 def keep(call: Call) -> Value | None:
     """The same cells in another container or shape."""
     value = call.get()
@@ -80,6 +80,8 @@ def keep(call: Call) -> Value | None:
     table = table_in(call)
     if table is None:
         return None
+    if call.has("iterates") and table.yields_names:
+        return columns.column_list(table)
     labelled = not table.lone if call.has("frame") else table.labelled and not call.has("array")
     library = call.entry.library if call.has("own-library") else table.library
     result = deliver(

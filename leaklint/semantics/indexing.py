@@ -216,8 +216,9 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
             return table.marked(marks_in(key))
         one = table.on(rows.narrowed(masks.unknown_part(m, rows, (key_of(key), m.symbolic_loop))))
         if one.lone and index is not None and not index.terms:
-            # Two positions in one column are different cells.
-            one = one.mapped(lambda c: c._replace(reads=slices.shifted(c, index, index).reads))
+            # A fixed position is at no known distance from any other row.
+            far = -m.flow.once(("position", index), lambda: Amount.of(Symbol()))
+            one = one.mapped(lambda c: c._replace(reads=slices.shifted(c, far, far).reads))
         # One row of each group makes a table of all the groups.
         group = table.element if table.element and table.element.loop else Element(None, one.rows)
         return one._replace(element=group._replace(single=True))

@@ -171,8 +171,10 @@ def report(m: Machine, marks: Marks) -> None:
 
 def _a_range(steer: Steer, marks: Marks) -> bool:
     """The least and the greatest of some scores, shown together, describe them."""
-    others = (s for s in marks_of_kind(marks, Steer) if s is not steer and s.score is steer.score)
-    return steer.use == "idle" and any(other.use == "idle" for other in others)
+    picks = {
+        s.what for s in marks_of_kind(marks, Steer) if s.score is steer.score and s.use == "idle"
+    }
+    return len(picks) > 1
 
 
 @role("report")

@@ -129,7 +129,7 @@ def statistic(call: Call) -> Value | None:
     if (call.has("extreme") or call.has("picks")) and not predicted:
         ranked = steering.ranking(call, operands)
         if best := steering.pick(
-            call.m, ranked, "made" if call.has("picks") or call.get("key") else "idle"
+            call.m, ranked, "made" if call.has("picks") or call.get("key") else "idle", call.name
         ):
             winner = (
                 containers.any_item(call.m, value, Loop(call.place)) if call.get("key") else best
@@ -153,7 +153,7 @@ def statistic(call: Call) -> Value | None:
     column = column._replace(marks=frozenset(_summed(call, k, table) for k in column.marks))
     if marks_of_kind(column.marks, Score) and call.const("axis") is None:
         return Scalar(frozenset(mark for mark in column.marks if not isinstance(mark, Prediction)))
-    if _within_rows(call, table) and call.has("of-gaps"):
+    if call.has("of-gaps") and not table.lone and _within_rows(call, table):
         return Data(table.series(Column(marks=frozenset({MISSINGNESS}))))
     if _within_rows(call, table):
         return Data(table._replace(view=None) if call.has("per-row") else table.series(column))

@@ -27,7 +27,7 @@ from leaklint.semantics.objects import component_of
 from leaklint.semantics.world import Call, role
 
 
-def steer(m: Machine, scores: list[Score], use: Use = "made") -> Marks:
+def steer(m: Machine, scores: list[Score], use: Use = "made", what: str = "") -> Marks:
     steers = []
     for score in scores:
         model = score.prediction.model
@@ -46,6 +46,7 @@ def steer(m: Machine, scores: list[Score], use: Use = "made") -> Marks:
             score=score,
             among=tuple(scores),
             use=use,
+            what=what,
         )
         steers.append(m.record(event))
     return frozenset(steers)
@@ -91,7 +92,7 @@ def _is_an_update(m: Machine) -> bool:
     return not m.frames[-1].function or m.loops[-1].began > m.frames[-1].began
 
 
-def pick(m: Machine, marks: Marks, use: Use = "made") -> Value | None:
+def pick(m: Machine, marks: Marks, use: Use = "made", what: str = "") -> Value | None:
     """The best of a collection of scores, if that is what the marks are of."""
     explicit = {score for found in marks_of_kind(marks, Candidates) for score in found.scores}
     scores = sorted(explicit, key=lambda score: score.made) or rivals(marks)
@@ -102,7 +103,7 @@ def pick(m: Machine, marks: Marks, use: Use = "made") -> Value | None:
     )
     if any(found.curve for found in marks_of_kind(marks, Candidates)):
         return Scalar(kept.difference(scores) | steer(m, scores, "idle"))
-    return Scalar(kept | steer(m, scores, use) | frozenset(scores))
+    return Scalar(kept | steer(m, scores, use, what) | frozenset(scores))
 
 
 def first_of(m: Machine, value: Value, key: Value) -> Value | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Literal
 
+from leaklint.flow.amounts import ONE, ZERO, Amount, Symbol
 from leaklint.flow.events import Fit, Model, Score, Steer, Training
 from leaklint.flow.lineage import MAYBE, Learned, marks_of_kind
-from leaklint.flow.rows import TEST, TRAIN, Cut, pair
+from leaklint.flow.rows import TEST, TRAIN, Part, Rows, Span, pair
 from leaklint.flow.table import Table
 from leaklint.interpreter.calls import member
+from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.methods import call_method
 from leaklint.interpreter.values import (
     NONE,
@@ -18,11 +20,13 @@ from leaklint.interpreter.values import (
     Instance,
     Scalar,
     Value,
+    amount_of,
     truth,
 )
 from leaklint.semantics import columns, learning, scoring
 from leaklint.semantics.objects import Component, adopt, component_of
 from leaklint.semantics.predicting import predict, receiver_of
+from leaklint.semantics.slices import span_part
 from leaklint.semantics.splitting import folds_of, side_of
 from leaklint.semantics.tables import examples_in, gathered, table_in
 from leaklint.semantics.watching import own_callbacks, setting, validation_sets, watch
@@ -146,15 +150,10 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
     watched = validation_sets(call, component)
     fraction = call.get("validation-share")
     if fraction and truth(fraction) is not False and not watched:
-        order = features.rows.order
-        cut = Cut(
-            "split", features.rows, order.place if order and order.kind == "shuffled" else None
-        )
-        cut = call.m.flow.once(("tail", features.rows), lambda: cut)
-        cut.keeps_time = cut.shuffled is None
-        watched = [side_of(call.world, features, cut, TEST)]
-        features = side_of(call.world, features, cut, TRAIN)
-        label = label and side_of(call.world, label, cut, TRAIN)
+        kept, held = _head_and_tail(call.m, features.rows, amount_of(fraction))
+        watched = [features.on(features.rows.narrowed(held))]
+        features = features.on(features.rows.narrowed(kept))
+        label = label and label.on(label.rows.narrowed(kept))
     if component.role == "search":
         score = cross_validate(
             call, component, features, label, component.made_by.get("folds"), "search"
@@ -171,6 +170,13 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
     if watched:
         watch(call, component, watched, features)
     own_callbacks(call, component)
+
+
+def _head_and_tail(m: Machine, rows: Rows, share: Amount | None) -> tuple[Part, Part]:
+    """The rows that a library trains on when it sets the last share of them aside."""
+    length = m.flow.length(rows)
+    edge = length * (ONE - (share or Amount.of(Symbol())))
+    return span_part(m, rows, Span(ZERO, edge)), span_part(m, rows, Span(edge, length))
 
 
 def cross_validate(

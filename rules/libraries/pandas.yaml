@@ -221,7 +221,7 @@ methods:
     names: [join]
     arguments: {other: {position: 1}, key: {position: 2, keyword: "on"}, how: {default: left}}
   - role: statistic
-    names: [mean, median, mode, sum, prod, sem, first, last]
+    names: [mean, median, mode, sum, prod, describe, sem, first, last]
     former: [mad]
     arguments: {axis: {position: 1}}
   - role: statistic
@@ -232,7 +232,7 @@ methods:
     traits: [selects, spread]
     arguments: {axis: {position: 1}}
   - role: statistic
-    names: [corr, corrwith, cov, describe]
+    names: [corr, corrwith, cov]
     traits: [selects]
   - role: statistic
     names: [max, min]

@@ -10,7 +10,10 @@ calls:
   - role: length
     names: [builtins.len]
   - role: keep
-    names: [builtins.list, builtins.tuple, builtins.iter, builtins.reversed, builtins.int, builtins.float, builtins.round]
+    names: [builtins.list, builtins.tuple, builtins.iter, builtins.reversed]
+    traits: [iterates]
+  - role: keep
+    names: [builtins.int, builtins.float, builtins.round]
   - role: distinct
     names: [builtins.set, builtins.frozenset]
   - role: sort
