@@ -31,6 +31,6 @@ fixed: |
 wordings:
   default:
     message: >-
-      `{model}` is trained on `{data}`, and its only score, at {score}, is on those same rows
+      `{model}` is trained on `{data}`, and is scored on those same rows alone, as at {score}
     suggestion: >-
       Hold out a test set before training and report the score on that, or cross-validate.

@@ -43,7 +43,7 @@ fixed: |
 wordings:
   default:
     message: >-
-      `{code}` picks a winner by the same rows that give the score reported at {score}
+      `{code}` picks a winner by rows that also give the score reported at {score}
     suggestion: >-
       Choose on a validation set or by cross-validation within the training rows, and score the
       winner on the test set once.

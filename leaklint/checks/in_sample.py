@@ -147,7 +147,7 @@ def _unchanged(first: Table, second: Table) -> bool:
 
 
 def _has_held_out_score(evidence: Evidence, trial: Trial) -> bool:
-    """Whether any score in the same run, or of the same model, may be on unseen rows."""
+    """Whether a score of this model, or of a like one in the same run, may be on unseen rows."""
     entry, model = trial.prediction.entry, trial.training.model
     seen = {
         t.prediction
@@ -157,7 +157,7 @@ def _has_held_out_score(evidence: Evidence, trial: Trial) -> bool:
         and within(t.rows, t.training.features.rows) | within(t.training.features.rows, t.rows)
     }
     return any(
-        (score.prediction.model is model or (score.entry == entry and _same_data(score, trial)))
+        (score.prediction.model is model or (score.entry == entry and _stands_in(score, trial)))
         and score.prediction not in seen
         and not score.prediction.trains
         and (score.kind != "search" or bool(score.reports))
@@ -165,7 +165,11 @@ def _has_held_out_score(evidence: Evidence, trial: Trial) -> bool:
     ) or any(t.held and t.reported and t.prediction is trial.prediction for t in evidence.trials)
 
 
-def _same_data(score: Score, trial: Trial) -> bool:
+def _stands_in(score: Score, trial: Trial) -> bool:
+    """Whether it may be a score of the same kind of model, on the same data."""
+    own, other = trial.training.model.classes, score.prediction.model.classes
+    if own and other and own.isdisjoint(other):
+        return False
     rows, trainings = trial.training.features.rows, score.prediction.trainings
     return not trainings or any(
         related(t.features.rows, rows) or t.features.rows.vague for t in trainings

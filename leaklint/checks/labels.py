@@ -38,7 +38,9 @@ def sees_label(mark: Learned, label: Table | None) -> bool:
 def encodes_label(mark: Learned, label: Table | None) -> bool:
     if "encodes-target" in mark.traits:
         return "supervised" in mark.traits
-    by_group = "grouped" in mark.traits and "by-own-value" not in mark.traits
+    by_group = "of-one-value" in mark.traits or (
+        "grouped" in mark.traits and "by-own-value" not in mark.traits
+    )
     return mark.kind == "statistic" and by_group and sees_label(mark, label)
 
 

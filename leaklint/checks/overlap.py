@@ -116,7 +116,8 @@ def _kept_weights(trial: Trial, cut: Cut) -> Iterator[Leak]:
         return
     if trial.score and not model.escaped and "borrowed" not in model.traits:
         for loop in cut.loops:
-            if loop in training.loops and model.born < loop.began and model.reset < loop.began:
+            repeats = loop in training.loops and not loop.runs_once
+            if repeats and max(model.born, model.reset) < loop.began:
                 names: dict[str, str | Place | Snippet] = {
                     "model": spoken(training.learner, "the model"),
                     "split": trial.split,

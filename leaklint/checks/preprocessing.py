@@ -110,6 +110,15 @@ def _leak(
         training.features.marks | trial.prediction.features.marks, mark
     )
     if in_features and encodes_label(mark, training.label):
+        # A file that is only predicted has no labels to give.
+        if (
+            trial.score is None
+            and trial.held
+            and trial.held.held is None
+            and mark.kind == "statistic"
+        ):
+            if within(training.features.rows, mark.rows):
+                return None
         code, wording = "LK303", "held-out"
     elif relate(mark.rows, training.features.rows) is Relation.DISJOINT:
         if mark not in trial.prediction.features.marks and mark.kind != "selection":

@@ -75,8 +75,11 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
         ),
     )
     score = last.score if last.score and not (last is own and steer.score.reports) else steer.score
-    # A library's own log has no line but that of the training.
-    scored = score.reports[-1].place if score.kind == "monitor" and score.reports else score.place
+    # The line that took a candidate's score, or a library's own, is not the one that shows it.
+    shown = score.reports and (
+        score.kind == "monitor" or (score is steer.score and steer.kind == "choice")
+    )
+    scored = score.reports[-1].place if shown else score.place
     names: dict[str, str | Place | Snippet] = {
         "data": spoken(last.prediction.subject, "the held-out set"),
         "score": scored,

@@ -8,7 +8,7 @@ from leaklint.checks.labels import determines, label_columns, shown
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, least, spoken
 from leaklint.flow.events import Prediction, Training
-from leaklint.flow.lineage import ASSUMED, MAYBE, RANDOM, Ahead, Column, Read, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, BINNED, MAYBE, RANDOM, Ahead, Column, Read, marks_of_kind
 from leaklint.flow.relations import same, within
 from leaklint.flow.table import Table
 from leaklint.libraries.words import any_suggests
@@ -97,6 +97,8 @@ def _gives_away(
         found = True
         confidence = "low" if ASSUMED in column.marks and name != own_name else sure
         made = _made_at(column, label)
+        if _only_shares_inputs(column, label):
+            confidence = "low"
         if (
             name is None
             or name in label.names
@@ -118,6 +120,14 @@ def _gives_away(
         yield Leak(
             "LK301", "medium" if sure == "high" else "low", chosen, "ingredients", names, related
         )
+
+
+def _only_shares_inputs(column: Column, label: Column) -> bool:
+    """Whether it is made of the label's several raw inputs, but need not give the label away."""
+    building = {place for read in label.reads for place in read.via}
+    reads_label = any(building.intersection(read.via) for read in column.reads)
+    loosely = label.names < column.names or BINNED in label.marks
+    return len(label.names) > 1 and loosely and not reads_label
 
 
 def _made_at(column: Column, label: Column) -> Place | None:

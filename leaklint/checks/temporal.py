@@ -126,7 +126,9 @@ def _context_of_a_recording(evidence: Evidence, training: Training, lead: Column
 
 def _past_the_label(mark: Ahead, in_label: list[Ahead]) -> bool:
     """Whether a feature's row comes after the earliest that the label is computed from."""
-    reaches = (o.reach for o in in_label if o.kind == "index" and o.steps == mark.steps)
+    indexed = [other for other in in_label if other.kind == "index"]
+    # Earlier loops only made the series that the last one cuts into examples.
+    reaches = (other.reach for other in indexed if other.steps == mark.steps == indexed[-1].steps)
     return any(reach and mark.reach and (mark.reach - reach).positive for reach in reaches)
 
 

@@ -23,4 +23,6 @@ class Loop:
     step: Amount | None = None
     # Whether a pass found something still None, so that the next may go another way.
     primes: bool = False
+    # Whether its first pass always ends it.
+    runs_once: bool = False
     began: int = field(default_factory=tick)

@@ -17,6 +17,8 @@ Use = Literal["made", "ranked", "idle"]
 @dataclass(eq=False)
 class Model:
     traits: frozenset[str] = frozenset()
+    # The library's names for its class, and for those inside it. Empty if any is unknown.
+    classes: frozenset[str] = frozenset()
     born: int = field(default_factory=tick)
     # The loops that it was made in.
     loops: tuple[Loop, ...] = ()

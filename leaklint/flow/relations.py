@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from leaklint.flow.amounts import ZERO, Amount
 from leaklint.flow.clock import Loop
-from leaklint.flow.rows import Comparison, Other, Part, Piece, Rows, Span, opposite
+from leaklint.flow.rows import TEST, Comparison, Other, Part, Piece, Rows, Span, opposite
 
 
 class Relation(Enum):
@@ -80,6 +80,10 @@ def separation(trained: Rows, scored: Rows) -> Separation | None:
 
 
 def _divided(trained: Piece, scored: Piece) -> Separation | None:
+    if kept := _leaves_out(trained, scored):
+        return Separation(kept.cut.all_of[-1], kept, sure=True)
+    if held := _leaves_out(scored, trained):
+        return Separation(held, held.cut.all_of[-1], sure=True)
     assumed = None
     for held in sorted(scored.parts - trained.parts, key=lambda part: part.made):
         for kept in sorted(trained.parts - scored.parts, key=lambda part: part.made):
@@ -90,6 +94,16 @@ def _divided(trained: Piece, scored: Piece) -> Separation | None:
                 if answer is Relation.UNKNOWN and _loops(kept.side) == _loops(held.side):
                     assumed = assumed or Separation(held, kept, sure=False)
     return assumed
+
+
+def _leaves_out(piece: Piece, other: Piece) -> Part | None:
+    """A part that holds the rows which fail one of some tests, all of which the other passed."""
+    found = (
+        part
+        for part in piece.parts
+        if part.cut.all_of and part.side == TEST and other.parts.issuperset(part.cut.all_of)
+    )
+    return min(found, key=lambda part: part.made, default=None)
 
 
 def _picks_a_source(a: Piece, b: Piece) -> bool:
@@ -115,6 +129,8 @@ def _implied(part: Part, piece: Piece) -> bool:
 
 def _pieces(a: Piece, b: Piece) -> Relation:
     if a.source.root is not b.source.root:
+        return Relation.DISJOINT
+    if _leaves_out(a, b) or _leaves_out(b, a):
         return Relation.DISJOINT
     only_a, only_b = a.parts - b.parts, b.parts - a.parts
     answers = {(p, q): _sides(p.side, q.side) for p in only_a for q in only_b if p.cut is q.cut}

@@ -39,6 +39,8 @@ class Source:
     mentioned: set[str] = field(default_factory=set)
     # Columns that the code reads as dates.
     dated: set[str] = field(default_factory=set)
+    # For a summary by groups, the keys that label its rows and are none of its columns.
+    keys: tuple[str, ...] = ()
     joined_by_time: bool = False
     paired: Source | None = None
 
@@ -73,6 +75,8 @@ class Cut:
     columns: frozenset[str] = frozenset()
     # The loops that go through its folds.
     loops: list[Loop] = field(default_factory=list)
+    # For a mask that joins several tests with "and", the parts that they pick.
+    all_of: tuple[Part, ...] = ()
     parts: dict[Hashable, Part] = field(default_factory=dict)
 
     def by_entity(self, rows: Rows) -> bool:

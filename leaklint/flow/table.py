@@ -24,6 +24,8 @@ class Grouping(NamedTuple):
     place: Place
     # Set for a grouping into periods of time: whether a period is stamped with its start.
     stamped_early: bool | None = None
+    # Whether a summary has the keys as its row labels.
+    indexes: bool = False
 
 
 class Window(NamedTuple):

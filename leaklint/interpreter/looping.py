@@ -86,6 +86,7 @@ def all_passes(m: Machine, loop: Loop, one_pass: Callable[[], None]) -> None:
     for _ in range(2):
         with looping(m, loop):
             one_pass()
+        loop.runs_once = m.exit in ("break", "return")
         if _leaves_loop(m) or not loop.primes or len(m.flow.events(Score)) == scores:
             return
 

@@ -321,6 +321,8 @@ def with_column(m: Machine, table: Table, name: str, column: Column) -> Table:
     if name.startswith(GAP) and name in column.names:
         # A column of unknown name was changed in place, and it may be any of them.
         return table.marked(_carried(table.series(column)))
+    if table.lacks(name):
+        table = table._replace(chosen=place)
     return table.assigned(name, column)
 
 

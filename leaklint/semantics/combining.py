@@ -17,11 +17,11 @@ from leaklint.flow.lineage import (
     merged,
 )
 from leaklint.flow.relations import related, within
-from leaklint.flow.rows import NOISE, Resampled, Rows
+from leaklint.flow.rows import NOISE, Resampled, Rows, Span
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import NONE, Data, Mapping, Scalar, Sequence, Value, marks_in
-from leaklint.libraries.words import suggests
+from leaklint.libraries.words import any_suggests, suggests
 from leaklint.semantics import columns
 from leaklint.semantics.frames import on_columns
 from leaklint.semantics.objects import Formula
@@ -100,9 +100,8 @@ def _resampling(call: Call, tables: list[Table]) -> list[Resampled]:
     for a, b in combinations(tables[:8], 2):
         inner, outer = (a, b) if within(a.rows, b.rows) else (b, a)
         if whole and copies(inner, outer) and not call.m.symbolic_loop:
-            by_class = any(
-                p.cut.kind == "mask" for p in set(inner.rows.parts) - set(outer.rows.parts)
-            )
+            own = inner.rows.pieces[0].parts - outer.rows.pieces[0].parts
+            by_class = any(part.cut.kind == "mask" for part in own)
             found.append(Resampled("oversampled" if by_class else "copied", call.place, whole))
         for sampled, other in ((a, b), (b, a)):
             if whole and (found_one := _thinned(sampled.rows, other.rows, whole)):
@@ -132,13 +131,10 @@ def _thinned(sampled: Rows, other: Rows, whole: Rows) -> Resampled | None:
     classes = [p for p in sampled.parts if p.cut.kind == "mask" and p not in other.parts]
     classes = [p for p in classes if any(q.cut is p.cut for q in other.parts)]
     drawn = [p for p in sampled.parts if p.cut.kind in ("sample", "slice") and p not in other.parts]
-    if (
-        classes
-        and drawn
-        and not any(
-            q.cut.kind in ("sample", "slice") and q not in sampled.parts for q in other.parts
-        )
-    ):
+    both = any(q.cut.kind in ("sample", "slice") and q not in sampled.parts for q in other.parts)
+    # The same share of each class keeps their mix; the same number of each does not.
+    equal = any(isinstance(p.side, Span) and p.side == q.side for p in drawn for q in other.parts)
+    if classes and drawn and (equal or not both):
         return Resampled(
             "undersampled", drawn[-1].last_taken(tick()), whole, by=classes[0].cut.columns
         )
@@ -166,6 +162,13 @@ def merge(call: Call) -> Value | None:
     if call.has("as-of"):
         right = spread_forward(right)
     right = _with_later_events(call, left, right)
+    if keys and not (
+        any_suggests(keys, "moment") or _summary(right) or related(left.rows, right.rows)
+    ):
+        # A series that is only looked up does not put these rows in time order.
+        right = right.mapped(
+            lambda c: c._replace(marks=c.marks.difference(marks_of_kind(c.marks, Lagged)))
+        )
     if any(suggests(key, "time") for key in keys):
         for read in right.collapsed().reads:
             read.source.joined_by_time = True

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 from leaklint.flow.amounts import ZERO
 from leaklint.flow.lineage import Column, Learned, marks_of_kind
-from leaklint.flow.table import Grouping, Window
+from leaklint.flow.rows import Part
+from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.values import (
@@ -22,11 +24,15 @@ from leaklint.interpreter.values import (
     marks_in,
 )
 from leaklint.semantics import applying, columns, masks
+from leaklint.semantics.frames import deliver
 from leaklint.semantics.objects import Component, Formula, component_of
 from leaklint.semantics.reshaping import flattened
 from leaklint.semantics.slices import shifted
 from leaklint.semantics.tables import table_in
 from leaklint.semantics.world import Call, role
+
+_AND = re.compile(r"&|\band\b", re.IGNORECASE)
+_TEST = re.compile(r"""(\w+) *([<>]=?|[=!]=) *(?:(-?\d{1,15}(?:\.\d+)?)|["']([^"']*)["'])""")
 
 
 def has_formula(values: list[Value]) -> bool:
@@ -190,6 +196,22 @@ def filter_rows(call: Call) -> Value | None:
     if table is None or condition is None:
         return None
     mask = on(condition, Data(table))
+    if isinstance(mask, Const) and (parts := _spelled_tests(call.m, table, str(mask.value))):
+        return deliver(call, table.on(table.rows.narrowed(*parts)))
     if isinstance(mask, Data) and mask.table.mask:
         return Data(table.on(table.rows.narrowed(*mask.table.mask)))
     return Data(table.on(table.rows.narrowed(masks.unknown_part(call.m, table.rows, call.place))))
+
+
+def _spelled_tests(m: Machine, table: Table, text: str) -> list[Part]:
+    """The parts that `"age >= 18 and kind == 'a'"` picks. Empty for any other form."""
+    parts: list[Part] = []
+    for test in _AND.split(text):
+        match = _TEST.fullmatch(test.strip(" ()"))
+        if match is None:
+            return []
+        name, operator, number, word = match.groups()
+        subject = table.series(columns.one_column(table, name), name)
+        bound = Const(float(number) if number else word)
+        parts += masks.compared(m, operator, subject, bound, mirrored=False)
+    return parts

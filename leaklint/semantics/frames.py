@@ -80,6 +80,9 @@ def keep(call: Call) -> Value | None:
     table = table_in(call)
     if table is None:
         return None
+    if call.has("array") and not table.renumbered and not table.lone:
+        keys = table.rows.sources[0].keys
+        table = table.dropped(keys) if keys else table
     if call.has("iterates") and table.yields_names:
         return columns.column_list(table)
     labelled = not table.lone if call.has("frame") else table.labelled and not call.has("array")

@@ -51,7 +51,12 @@ def group(call: Call) -> Value | None:
     for source in table.rows.sources if len(keys) == 1 else ():
         source.repeated[min(keys)] = Sign(call.place, sure=True)
     dated = [DATED] if any(suggests(name, "time") for name in keys) else []
-    view = Grouping(tuple(keys), merged(keys.values()).marked(dated), call.place)
+    view = Grouping(
+        tuple(keys),
+        merged(keys.values()).marked(dated),
+        call.place,
+        indexes=call.const("as-index") is True,
+    )
     return Data(table._replace(view=view))
 
 

@@ -55,6 +55,15 @@ def _leaves_columns_out(parallel: Component) -> bool:
     return drops or parallel.made_by.const("remainder") != "passthrough"
 
 
+def model_classes(component: Component) -> frozenset[str]:
+    parts = (component, *inner_components(component))
+    if any(
+        part.role in ("unknown", "network") or part.made_by.entry.role == "train" for part in parts
+    ):
+        return frozenset()
+    return frozenset(part.made_by.name for part in parts if part.made_by.entry.role == "estimator")
+
+
 def final_role(component: Component) -> str:
     """What a pipeline is, going by its steps."""
     if component.role != "pipeline":

@@ -6,7 +6,19 @@ from collections.abc import Hashable
 
 from leaklint.flow.clock import Loop
 from leaklint.flow.lineage import RANDOM, Ahead, Column, marks_of_kind
-from leaklint.flow.rows import TEST, TRAIN, Comparison, Cut, CutKind, Part, Piece, Rows, opposite
+from leaklint.flow.relations import related
+from leaklint.flow.rows import (
+    TEST,
+    TRAIN,
+    Comparison,
+    Cut,
+    CutKind,
+    Part,
+    Piece,
+    Resampled,
+    Rows,
+    opposite,
+)
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.machine import Machine
@@ -41,6 +53,8 @@ def compared(
         )
         if inherited and members and len(members.rows.pieces) == 1:
             return tuple(inherited)
+        if inherited and members and related(members.rows, subject.rows):
+            return (unknown_part(m, subject.rows, members.rows.pieces),)
     counting = slices.stepping(amount_of(bound)) if isinstance(bound, Scalar) else None
     if counting and operator in ("==", "!=") and suggests(subject.name, "fold"):
         return (_fold(m, subject, counting[0], TEST if operator == "==" else TRAIN),)
@@ -73,8 +87,8 @@ def negated(m: Machine, parts: tuple[Part, ...]) -> tuple[Part, ...]:
 
 def compound(m: Machine, operator: str, parts: tuple[Part, ...]) -> Part:
     columns = frozenset[str]().union(*(part.cut.columns for part in parts))
-    cut = m.flow.once((operator, parts), lambda: Cut("mask", parts[0].cut.parent, columns=columns))
-    return cut.part(TRAIN, m.place)
+    cut = Cut("mask", parts[0].cut.parent, columns=columns, all_of=parts if operator == "&" else ())
+    return m.flow.once((operator, parts), lambda: cut).part(TRAIN, m.place)
 
 
 def new_part(m: Machine, kind: CutKind, rows: Rows, shuffled: Place | None = None) -> Part:
@@ -106,17 +120,19 @@ def taken(m: Machine, rows: Rows, index: Table) -> Rows:
         return rows.narrowed(*index.mask)
     by = index.element.whole if index.element else index.rows
     roots = {source.root for source in rows.sources}
-    related = any(source.root in roots for source in by.sources)
+    own_rows = related(rows, by)
     pieces = tuple(
         dict.fromkeys(
             Piece(own.source, own.parts | other.parts)
             for own in rows.pieces
             for other in by.pieces
-            if own.source.root is other.source.root or not related or other.source.root not in roots
+            if own.source.root is other.source.root
+            or not own_rows
+            or other.source.root not in roots
         )
     )
     names_a_part = bool(by.parts) and by.parts[-1].cut.kind == "named"
-    if not (index.positions or names_a_part) and (related or not by.parts):
+    if not (index.positions or names_a_part) and (own_rows or not by.parts):
         which = (by.pieces, index.collapsed().reads, index.collapsed().marks)
         return rows.narrowed(unknown_part(m, rows, which))
     return rows._replace(
@@ -136,7 +152,12 @@ def left_over(m: Machine, rows: Rows, removed: Table) -> Rows:
         # The labels no longer tell which rows were drawn, only how many.
         return slices.sliced(m, rows, m.flow.length(removed.rows), None)
     if parts:
-        return rows.narrowed(*negated(m, parts))
+        left = rows.narrowed(*negated(m, parts))
+        classes = [p.cut.columns for p in parts if getattr(p.side, "operator", None) == "=="]
+        if len(classes) == 1 and parts[-1].cut.kind in ("sample", "slice"):
+            # Some rows of one class are dropped.
+            return left.after(Resampled("undersampled", m.place, rows, by=classes[0]))
+        return left
     remaining = tuple(piece for piece in rows.pieces if piece not in picked.pieces)
     return rows._replace(pieces=remaining or rows.pieces, blocks=())
 

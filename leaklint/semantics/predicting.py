@@ -68,6 +68,10 @@ def predict(call: Call) -> Value | None:
         return Scalar()
     if component.has("named-columns") and isinstance(read := component.made_by.const("input"), str):
         table = table.series(columns.one_column(table, read))
+    elif component.made_by.get("formula") and model.trainings:
+        table = columns.selected(
+            call.m, table, columns.Names(tuple(model.trainings[-1].features.columns))
+        )
     prediction = scoring.predict(call.m, model, table, call.given_as("features"))
     learned = (
         component.learned if component.has("unsupervised") else _encoding(call, component, table)

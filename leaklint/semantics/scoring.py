@@ -93,9 +93,12 @@ def judged(world: World, values: list[Value]) -> Marks:
         others = all_marks(Data(table) for table in tables if table is not mixed[0])
         plain, marks = mixed, marks - (mixed[0].marks - others)
     truth = gathered(plain[0]) if plain else None
+    predictions = marks_of_kind(marks, Prediction)
+    # A list that was not followed item by item may seem to hold predictions of other rows too.
+    fitting = [p for p in predictions if truth and related(p.features.rows, truth.rows)]
     scores = [
         score_of(world.m, prediction, truth, narrowed_by=tables)
-        for prediction in marks_of_kind(marks, Prediction)[-_MOST_PREDICTIONS:]
+        for prediction in (fitting or predictions)[-_MOST_PREDICTIONS:]
     ]
     if scores:
         put_to_use(marks)
@@ -134,7 +137,11 @@ def own_metric(world: World, name: str, given: list[Value], result: Value) -> Va
         return result
     if is_none(result) or marks_of_kind(marks_in(result), Score) or not is_a_loss(given):
         return result
-    if isinstance(result, Data) and any(related(result.table.rows, t.rows) for t in _tables(given)):
+    if (
+        isinstance(result, Data)
+        and not result.table.element
+        and any(related(result.table.rows, t.rows) for t in _tables(given))
+    ):
         return result
     return Scalar(judged(world, given))
 

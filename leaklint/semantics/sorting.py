@@ -12,6 +12,7 @@ from leaklint.flow.lineage import (
 )
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import (
+    NONE,
     Data,
     Scalar,
     Sequence,
@@ -51,6 +52,7 @@ def sort(call: Call) -> Value | None:
             content = value.content._replace(marks=ranked, exact=False)
             if call.has("in-place"):
                 call.m.heap.set(value, "content", content)
+                return NONE
             return Sequence(content)
         return (
             deliver(call, value.table.marked(ranked)) if isinstance(value, Data) else Scalar(ranked)

@@ -19,7 +19,7 @@ from leaklint.flow.lineage import (
     marks_of_kind,
     timeless,
 )
-from leaklint.flow.rows import Rows, Sign
+from leaklint.flow.rows import MISSING, Comparison, Rows, Sign
 from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import (
@@ -61,6 +61,10 @@ def summarised(
     if judges or reference or incidental:
         return marks
     traits = call.entry.traits | ({"grouped"} if keys is not None else set())
+    tests = [p.side for p in table.rows.parts[-1:] if isinstance(p.side, Comparison)]
+    if tests and tests[0].operator == "==" and tests[0] != MISSING:
+        # Of one class, which is how features are compared, or of each value in turn.
+        traits |= {"of-one-value"} if isinstance(tests[0].bound, tuple) else {"selects"}
     if call.entry.role == "frequencies" and table.view is None:
         traits |= {"by-own-value"}
     if isinstance(table.view, Grouping):
@@ -174,6 +178,7 @@ def statistic(call: Call) -> Value | None:
 def aggregated(call: Call, table: Table, view: Grouping) -> Table:
     """One row a group."""
     source = call.m.source("aggregate")
+    source.keys = view.keys if view.indexes and not table.lone else ()
     extra: list[Mark] = []
     if view.stamped_early:
         extra.append(Ahead("bar", view.place, "", ONE))

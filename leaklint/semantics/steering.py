@@ -10,11 +10,12 @@ from leaklint.flow.lineage import NO_MARKS, RANKED, Marks, marks_of_kind
 from leaklint.flow.rows import Comparison
 from leaklint.interpreter import containers
 from leaklint.interpreter.calls import apply
-from leaklint.interpreter.heap import ABSENT, Changes
+from leaklint.interpreter.heap import ABSENT, Change, Changes
 from leaklint.interpreter.looping import looping
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.values import (
     Const,
+    Content,
     Data,
     Instance,
     Scalar,
@@ -115,9 +116,9 @@ def first_of(m: Machine, value: Value, key: Value) -> Value | None:
         best = pick(m, marks)
         items = list(value.content.items) if isinstance(value, Sequence) else []
         # Of a winning `(setting, score)` pair, the code may go on to use only the setting.
-        return (
-            containers.one_of(items, NO_MARKS) if items and isinstance(items[0], Sequence) else best
-        )
+        if best and items and isinstance(items[0], Sequence):
+            return containers.one_of(items, frozenset(marks_of_kind(marks_in(best), Steer)))
+        return best
     return None
 
 
@@ -141,12 +142,15 @@ def decided(m: Machine, condition: Value, changes: Changes) -> None:
         if m.loops and _keeps_a_record(condition, changes):
             steer(m, _own_metrics(m, condition))
         return
+    if _against_a_fixed_bar(condition, changes):
+        return
     stored = {
         score
         for change in changes.values()
         if (change.before is not ABSENT or isinstance(change.owner, Instance))
-        and isinstance(change.after, Scalar | Data)
-        for score in marks_of_kind(marks_in(change.after), Score)
+        for value in _written(change)
+        if isinstance(value, Scalar | Data)
+        for score in marks_of_kind(marks_in(value), Score)
     }
     repeated = [score for score in compared & stored if set(score.loops) & set(m.loops)]
     models = {score.prediction.model for score in compared}
@@ -159,6 +163,33 @@ def decided(m: Machine, condition: Value, changes: Changes) -> None:
     if not repeated and len(models) == 1 and m.loops and _keeps_a_record(condition, changes):
         repeated = list(compared & stored)
     steer(m, sorted(compared if picks_model else repeated, key=lambda score: score.made))
+
+
+def _written(change: Change) -> list[object]:
+    """The value that was stored, in a variable or in a list's slot."""
+    before, after = change.before, change.after
+    if isinstance(before, Content) and isinstance(after, Content):
+        return [new for old, new in zip(before.items, after.items, strict=False) if new is not old]
+    return [after]
+
+
+def _against_a_fixed_bar(condition: Value, changes: Changes) -> bool:
+    """Whether it compares with a number that the branch does not replace, as a record would be."""
+    operands = condition.operands if isinstance(condition, Test) else ()
+    sides = [part.side for part in condition.table.mask] if isinstance(condition, Data) else []
+    bars = [o.value for o in operands if isinstance(o, Const)]
+    bars += [
+        s.bound for s in sides if isinstance(s, Comparison) and isinstance(s.bound, int | float)
+    ]
+    replaced = (
+        old
+        for change in changes.values()
+        for old in (change.before.items if isinstance(change.before, Content) else [change.before])
+    )
+    # An instance's first record replaces one that its class holds.
+    inherited = any(c.before is ABSENT and isinstance(c.owner, Instance) for c in changes.values())
+    kept = not any(isinstance(old, Const) and old.value in bars for old in replaced)
+    return bool(bars) and kept and not inherited
 
 
 def stopped(m: Machine, condition: Value) -> None:

@@ -96,6 +96,12 @@ def _in_a_calendar(table: Table) -> bool:
     return bool(reads) and all(suggests(f"{r.source.name} {r.name}", "calendar") for r in reads)
 
 
+def _no_series(table: Table) -> bool:
+    """Noise, a queue and the corners of a shape are rolled too."""
+    points = not table.lone and not table.rest and table.rows.timeline is None
+    return points or all(source.kind in ("synthetic", "literal") for source in table.rows.sources)
+
+
 def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark]]:
     """How far ahead in time a step looks, given how far down the rows it does."""
     if table.rows.newest_first:
@@ -104,13 +110,8 @@ def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark
     mixed = order and order.kind == "shuffled" and getattr(order.key, "kind", None) != "split"
     shows_time = ahead != ZERO and not call.has("wraps") and not mixed
     marks: list[Mark] = [Lagged(call.place)] if shows_time else []
-    # Rows of several coordinates are rolled to pair each point with the next.
-    pairs_points = call.has("wraps") and not table.lone and not table.rest
-    if (
-        ahead.positive
-        and not (pairs_points and table.rows.timeline is None)
-        and not _in_a_calendar(table)
-    ):
+    harmless = _in_a_calendar(table) or (call.has("wraps") and _no_series(table))
+    if ahead.positive and not harmless:
         marks.append(Ahead("shift", call.place, call.name, ahead))
     return ahead, marks
 

@@ -90,6 +90,7 @@ def train(
         layers = [mark for step in learning.inner_components(component) for mark in step.learned]
         adapted = (m for m in marks_of_kind(component.influences, Learned) if m.learner)
         features = features.marked([*layers, *adapted])
+    (model or component.model).classes = learning.model_classes(component)
     training = Training(
         place=call.place,
         model=model or component.model,

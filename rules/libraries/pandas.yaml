@@ -268,7 +268,7 @@ methods:
     traits: [count]
   - role: group
     names: [groupby]
-    arguments: {by: {position: 1}}
+    arguments: {by: {position: 1}, as-index: {keyword: as_index, default: true}}
   - role: periods
     names: [resample]
     arguments: {rule: {position: 1}}

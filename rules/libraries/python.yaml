@@ -1,6 +1,6 @@
 format: 1
 library: builtins
-packages: [builtins, os, sys, glob, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
+packages: [builtins, os, sys, glob, multiprocessing, concurrent, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
            joblib, json, yaml, toml, tomllib, tomli, collections, functools, itertools, argparse, types,
            tqdm, logging, datetime, time, io, re, gzip, typing, dataclasses, easydict, omegaconf,
            matplotlib, seaborn, plotly, altair, bokeh, plotnine, holoviews, missingno, folium, IPython, mlflow, wandb]
@@ -83,6 +83,17 @@ calls:
       - role: parse-options
         names: [parse_known_args]
         traits: [leftovers]
+  - role: alias-of
+    names: [re.compile]
+    arguments: {module: {default: re}}
+  - role: object
+    names: [multiprocessing.Pool, multiprocessing.pool.ThreadPool, concurrent.futures.ThreadPoolExecutor,
+            concurrent.futures.ProcessPoolExecutor]
+    methods:
+      - role: each
+        names: [map]
+        former: [imap, imap_unordered]
+        arguments: {function: {position: 1, keyword: [func, fn]}, inputs: {position: 2}}
   - role: join-path
     names: [os.path.join, pathlib.Path, pathlib.PurePath]
   - role: folder
