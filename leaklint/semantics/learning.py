@@ -57,10 +57,10 @@ def _leaves_columns_out(parallel: Component) -> bool:
 
 def model_classes(component: Component) -> frozenset[str]:
     parts = (component, *inner_components(component))
-    if any(
-        part.role in ("unknown", "network") or part.made_by.entry.role == "train" for part in parts
-    ):
+    if any(part.role == "unknown" or part.made_by.entry.role == "train" for part in parts):
         return frozenset()
+    if any(part.role == "network" or part.has("incremental") for part in parts):
+        return frozenset({"network"})
     return frozenset(part.made_by.name for part in parts if part.made_by.entry.role == "estimator")
 
 
