@@ -1,9 +1,11 @@
 """Small programs, one for each construct that the analysis must follow or leave alone.
 
 A comment such as `# LK101` marks a line that must be reported. Every other line must not be.
+`# see` marks a line that a finding must cite. The pages in `programs/` hold whole scripts.
 """
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -433,15 +435,84 @@ def check_estimator(estimator):
     X = StandardScaler().fit_transform(np.random.rand(40, 3))
     train, test = train_test_split(X)
 """,
+    "a hand-made split's validation share is a slice": """
+X = StandardScaler().fit(df[["age"]][: int(len(df) * 0.9)]).transform(df[["age"]])
+keras.Sequential().fit(X, df["ill"], validation_split=0.1)
+""",
+    "a stopper whose patience outlasts the training": XY
+    + SPLIT
+    + """
+net = keras.Sequential()
+net.fit(A, a, epochs=3, validation_data=(B, b), callbacks=[keras.callbacks.EarlyStopping(patience=5)])
+print(net.evaluate(B, b))
+""",
+    "a stopper that has time to act": XY
+    + SPLIT
+    + """
+net, stop = keras.Sequential(), keras.callbacks.EarlyStopping(patience=5)
+net.fit(A, a, epochs=30, validation_data=(B, b), callbacks=[stop])  # LK501
+print(net.evaluate(B, b))
+""",
+    "a column's transform is handed the whole column": """
+df["age"] = df["age"].transform(lambda ages: ages.fillna(ages.mean()))  # LK102
+"""
+    + TRIAL,
+    "group numbers are no statistic": """
+df["bed"] = df.groupby("row")["age"].agg(["ngroup"])
+"""
+    + TRIAL,
+    "a booster trained on from one that saw the test rows": XY
+    + SPLIT
+    + """
+first = lgb.train({}, lgb.Dataset(X, y))  # LK203
+second = lgb.train({}, lgb.Dataset(A, a), init_model=first)
+print(f1_score(b, second.predict(B)))
+""",
+    "some rows of one class are dropped": """
+df = df.drop(df[df["ill"] == 0].sample(frac=0.8).index)  # LK601
+"""
+    + TRIAL,
+    "a filter spelled as text splits rows": """
+scaled = df.assign(age=df["age"] / df["age"].max())  # LK102
+early, late = scaled.query("year < 2020"), scaled.query("year >= 2020")
+print(Forest().fit(early[["age"]], early["ill"]).score(late[["age"]], late["ill"]))
+""",
+    "lags written to a shorter array": """
+series, lags = df["height"].values, np.zeros((len(df) - 3, 1))
+for t in range(3, len(df)):
+    lags[t - 3, 0] = series[t - 1]
+Forest().fit(lags, df["ill"][3:])
+""",
+    "samples around a point, with whole recordings held out": """
+from sklearn.model_selection import GroupKFold
+df["before"] = df.groupby("tape")["volts"].shift(1)
+df["behind"] = df.groupby("tape")["volts"].shift(-1)
+print(cross_val_score(Forest(), df[["before", "behind"]], df["ill"], cv=GroupKFold()))
+""",
+    "totals of earlier periods": """
+months = df.groupby(["month"])["ill"].sum().shift(1)
+df["last"] = df["month"].map(months)
+print(Forest().fit(df[["last"]][:90], df["ill"][:90]).score(df[["last"]][90:], df["ill"][90:]))
+""",
 }
+
+
+PROGRAMS = {name: IMPORTS + text for name, text in PROGRAMS.items()}
+for page in sorted(Path(__file__).with_name("programs").glob("*.md")):
+    for title, text in re.findall(
+        r"^## (.+?)\n\n```python\n(.+?)^```", page.read_text(), re.M | re.S
+    ):
+        PROGRAMS[f"{page.stem}: {title}"] = text
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_program(name, write):
-    text = IMPORTS + PROGRAMS[name]
-    lines = enumerate(text.splitlines(), 1)
+    text = PROGRAMS[name]
+    lines = list(enumerate(text.splitlines(), 1))
     expected = [(number, code) for number, line in lines for code in re.findall(r"LK\d+", line)]
+    cited = {number for number, line in lines if line.endswith(" see")}
 
-    findings = leaklint.check_source(re.sub(r"# LK\d+", "", text), "experiment.py")
+    findings = leaklint.check_source(re.sub(r"# (LK\d+|see).*", "", text), "experiment.py")
 
     assert [(finding.line, finding.code) for finding in findings] == expected
+    assert cited <= {place.line for finding in findings for place in finding.related}
