@@ -30,6 +30,7 @@ def find_leaks(flow: Flow, settings: Settings) -> list[Leak]:
     return list(best.values())
 
 
-def _strength(leak: Leak) -> tuple[bool, int, int, bool]:
+def _strength(leak: Leak) -> tuple[int, ...]:
     order = next((-group.index(leak.code) for group in _ALIKE if leak.code in group), 0)
-    return leak.confidence != "low", order, RANKS[leak.confidence], leak.wording == "held-out"
+    shown, rank = leak.confidence != "low", RANKS[leak.confidence]
+    return shown, not leak.only_logged, order, rank, leak.wording == "held-out"

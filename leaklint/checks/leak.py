@@ -28,5 +28,7 @@ class Leak:
     related: list[tuple[Place, str]] = field(default_factory=list)
     # Preprocessing that sees labels is an error, whatever the rule's usual severity.
     sees_labels: bool = False
+    # Whether the only score that it reaches is a library's own log.
+    only_logged: bool = False
     # The tasks of a pipeline that it passes through, from its cause on.
     tasks: tuple[str, ...] = ()

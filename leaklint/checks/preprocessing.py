@@ -142,8 +142,17 @@ def _leak(
         whole = whole or (adjacent and not dealt) or "id" in map(str.lower, mark.keys)
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
+    logged = trial.score is not None and trial.score.kind == "monitor" and not trial.reported
+    names = _names(mark, trial.split)
     return Leak(
-        code, confidence, mark.place, wording, _names(mark, trial.split), trial.related, supervised
+        code,
+        confidence,
+        mark.place,
+        wording,
+        names,
+        trial.related,
+        supervised,
+        logged and code != "LK303",
     )
 
 

@@ -79,7 +79,7 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
     shown = score.reports and (
         score.kind == "monitor" or (score is steer.score and steer.kind == "choice")
     )
-    scored = score.reports[-1].place if shown else score.place
+    scored = _shown_at(score, steer) if shown else score.place
     names: dict[str, str | Place | Snippet] = {
         "data": spoken(last.prediction.subject, "the held-out set"),
         "score": scored,
@@ -101,6 +101,12 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
     )
 
 
+def _shown_at(score: Score, steer: Steer) -> Place:
+    """Where a score is first shown once the choice is made."""
+    later = (report for report in score.reports if report.made > steer.made)
+    return next(later, score.reports[-1]).place
+
+
 def _is_validation(evidence: Evidence, rows: Rows) -> bool:
     return evidence.called(rows, "validation") and not evidence.called(rows, "test")
 
@@ -119,6 +125,8 @@ def _confidence(
     scores = [steer.score, *(trial.score for trial in touched if trial.score)]
     reports = [report for score in scores for report in score.reports]
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
+    # A callback's score is printed after each epoch, before the choice has any effect.
+    only_logged |= all(any(lp.place == own.training.place for lp in r.loops) for r in reports)
     rescored = any(trial.prediction is not own.prediction for trial in touched)
     elsewhere = any(
         source.kind == "parameter" for source in steer.rows.sources

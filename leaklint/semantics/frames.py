@@ -160,6 +160,8 @@ def unfollowed(call: Call) -> Value | None:
     table = table_in(call)
     if table is None:
         return None
+    if values := call.get("values"):
+        table = columns.selected(call.m, table, columns.names_of(values))
     if call.has("transposes") and table.chosen and not table.lone:
         table = table._replace(transposed=not table.transposed)
     return deliver(call, opaque(table)._replace(labelled=table.labelled and not table.lone))

@@ -60,7 +60,7 @@ def score_of(
     narrowed_by: Iterable[Table] = (),
 ) -> Score:
     rows = prediction.features.rows
-    if truth and (prediction.features.positions or _continues_training(prediction, truth.rows)):
+    if truth and _is_a_forecast(prediction, truth.rows):
         # A forecast is of whichever rows it is compared with.
         rows = truth.rows
     for table in map(gathered, narrowed_by):
@@ -72,13 +72,17 @@ def score_of(
     return m.record(Score(place=place, prediction=prediction, rows=rows, truth=truth, kind=kind))
 
 
-def _continues_training(prediction: Prediction, truth: Rows) -> bool:
-    """Whether it was made from the last training rows, and is compared with those that follow."""
+def _is_a_forecast(prediction: Prediction, truth: Rows) -> bool:
+    """Whether it was made for new row numbers, or from training rows for those that follow."""
     rows = prediction.features.rows
+    seen = any(within(rows, training.features.rows) for training in prediction.trainings)
+    if prediction.features.positions and not seen:
+        return True
     return (
-        related(rows, truth)
+        seen
+        and related(rows, truth)
         and relate(rows, truth) is Relation.DISJOINT
-        and any(within(rows, training.features.rows) for training in prediction.trainings)
+        and not prediction.features.positions
     )
 
 

@@ -115,7 +115,8 @@ methods:
     names: [reset_index]
     traits: [renumbers]
   - role: opaque
-    names: [melt, pivot, stack, unstack, eval, set_axis, xs]
+    names: [melt, stack, unstack, eval, set_axis, xs]
+  - {role: opaque, names: [pivot], arguments: {values: {position: 3}}}
   - {role: opaque, names: [transpose], traits: [transposes]}
   - {role: affix, names: [add_prefix], arguments: {prefix: {position: 1}}}
   - {role: affix, names: [add_suffix], arguments: {suffix: {position: 1}}}

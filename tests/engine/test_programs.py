@@ -442,8 +442,8 @@ keras.Sequential().fit(X, df["ill"], validation_split=0.1)
     "a stopper whose patience outlasts the training": XY
     + SPLIT
     + """
-net = keras.Sequential()
-net.fit(A, a, epochs=3, validation_data=(B, b), callbacks=[keras.callbacks.EarlyStopping(patience=5)])
+net, stop = keras.Sequential(), keras.callbacks.EarlyStopping(patience=5)
+net.fit(A, a, epochs=3, validation_data=(B, b), callbacks=[stop])
 print(net.evaluate(B, b))
 """,
     "a stopper that has time to act": XY
