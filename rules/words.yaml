@@ -3,10 +3,10 @@ label: [target, targets, label, labels, y, outcome, response, truth, prediction,
         direction, signal, class, trend]
 ahead: [next, future, forward, fwd, lead, tomorrow, ahead, horizon, after, end, post, following]
 feature: [x, feature, features, feat, feats, indicator, indicators, predictors]
-entity: [patient, patientid, pat, lesion, subject, subj, subjectid, participant, speaker, person,
+entity: [people, patient, patientid, pat, lesion, subject, subj, subjectid, participant, speaker, person,
          animal, mouse, donor, volunteer, user, userid, customer, customerid, client, driver, deviceid]
 # Entities that a model is often meant to meet again, so that sharing them may be intended.
-returning-entity: [user, userid, customer, customerid, client, device, driver, person]
+returning-entity: [user, userid, customer, customerid, client, device, driver, person, people]
 id: [id, ids, uid]
 identifier: [id, ids, idx, index, no, nr, nbr, num, number, code, key, name, uid]
 time: [date, dates, datetime, time, timestamp, ts, ds, dt, day, week, month, year, period, at, dteday]

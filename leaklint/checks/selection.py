@@ -68,7 +68,7 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
     last = max(
         touched,
         key=lambda t: (
-            any(s.score is steer.score for s in marks_of_kind(t.training.influences, Steer)),
+            _follows_from(t, steer),
             t is own and steer.kind == "choice",
             same(t.rows, steer.rows),
             t.prediction.made,
@@ -101,6 +101,15 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
     )
 
 
+def _follows_from(trial: Trial, steer: Steer) -> bool:
+    """Whether its model was set up with what this choice found."""
+    influences = trial.training.influences
+    chosen = steer.score in influences or any(
+        s.score is steer.score for s in marks_of_kind(influences, Steer)
+    )
+    return chosen and trial.training.made > steer.made
+
+
 def _shown_at(score: Score, steer: Steer) -> Place:
     """Where a score is first shown once the choice is made."""
     later = (report for report in score.reports if report.made > steer.made)
@@ -117,7 +126,8 @@ def _confidence(
     # Cross-validation is the way to choose between models, but not between thresholds.
     retrained = set(steer.score.loops) <= set(own.prediction.loops)
     if own.in_folds and steer.kind == "choice" and retrained:
-        return "low"
+        # Unless the winner is then tried on them again, as if they were new.
+        return "medium" if any(_follows_from(trial, steer) for trial in touched) else "low"
     if is_test:
         return "medium" if own.in_folds or steer.use == "ranked" else "high"
     # A validation set is there to steer by. What matters is that its score is the result.
@@ -127,17 +137,14 @@ def _confidence(
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
     # A callback's score is printed after each epoch, before the choice has any effect.
     only_logged |= all(any(lp.place == own.training.place for lp in r.loops) for r in reports)
-    rescored = any(trial.prediction is not own.prediction for trial in touched)
-    elsewhere = any(
-        source.kind == "parameter" for source in steer.rows.sources
-    ) or _has_a_spare_part(evidence, steer, own)
+    handed_in = not own.in_folds and any(s.kind == "parameter" for s in steer.rows.sources)
+    elsewhere = handed_in or _has_a_spare_part(evidence, steer, own)
     elsewhere = elsewhere or any(
         score.reports and not score.prediction.trainings and score.prediction.model.reset > 0
         for score in evidence.flow.events(Score)
         if not score.prediction.trains
     )
-    by_hand = steer.kind == "checkpoint" and not rescored and _is_validation(evidence, steer.rows)
-    return "low" if only_logged or elsewhere or by_hand else "medium"
+    return "low" if only_logged or elsewhere else "medium"
 
 
 def _has_a_spare_part(evidence: Evidence, steer: Steer, own: Trial) -> bool:
@@ -172,7 +179,7 @@ def _searched(evidence: Evidence) -> Iterator[Leak]:
                 names: dict[str, str | Place | Snippet] = {"score": trial.score.place}
                 yield Leak(
                     "LK502",
-                    "low" if trial.in_folds else "high",
+                    "medium" if trial.in_folds else "high",
                     steer.place,
                     "search",
                     names,

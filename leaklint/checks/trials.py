@@ -102,11 +102,12 @@ class Evidence:
         return {steer.score.prediction for steer in self.flow.events(Steer)}
 
     @cached_property
-    def _reported_rows(self) -> dict[int, set[Rows]]:
-        found = defaultdict(set)
+    def _reported_rows(self) -> dict[int, dict[Rows, int]]:
+        """For each entry, when each held-out set last gave a reported score."""
+        found: dict[int, dict[Rows, int]] = defaultdict(dict)
         for trial in self.held_out:
             if trial.reported and trial.score and trial.score.kind == "metric":
-                found[trial.prediction.entry].add(trial.rows)
+                found[trial.prediction.entry][trial.rows] = trial.score.made
         return found
 
     @cached_property
@@ -144,7 +145,8 @@ class Evidence:
         if score.kind == "search" and not score.reports:
             return "low"
         if (self.steers(trial) or not score.reports) and any(
-            not overlap(rows, touched) for rows in self._reported_rows[score.entry]
+            not overlap(rows, touched) and (made > score.made or not score.reports)
+            for rows, made in self._reported_rows[score.entry].items()
         ):
             return "low"
         return "high" if trial.held and trial.held.sure and score.reports else "medium"

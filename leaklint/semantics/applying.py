@@ -188,7 +188,8 @@ def apply_function(call: Call) -> Value | None:
     ):
         result = Data(result.table.mapped(lambda column: merged((column, Column(keys)))))
     if isinstance(result, Data) and result.table.rows.sources == table.rows.sources:
-        rows = table.rows._replace(unique=result.table.rows.unique)
+        own = result.table.rows
+        rows = table.rows._replace(unique=own.unique, resampled=own.resampled)
         return Data(result.table.on(rows)._replace(view=None))
     if call.has("broadcasts"):
         if isinstance(table.view, Grouping) and _within_a_period(table, table.view):

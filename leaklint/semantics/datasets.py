@@ -12,6 +12,7 @@ from leaklint.interpreter.values import (
     Value,
 )
 from leaklint.semantics import masks
+from leaklint.semantics.indexing import BY_COLUMN
 from leaklint.semantics.tables import as_element, as_table, table_in
 from leaklint.semantics.world import Call, World, role
 
@@ -49,6 +50,15 @@ def each_row(call: Call) -> Value | None:
         return None
     fields = (masks.positions_of(table), table) if call.has("indexed") else ()
     return Data(table._replace(labelled=False, listed=True, fields=fields))
+
+
+@role("items", traits="indexed")
+def each_item(call: Call) -> Value | None:
+    """Each column of a frame, or each cell of a column, with its label."""
+    owner = call.get()
+    if not isinstance(owner, Data) or owner.table.rows.vague:
+        return None
+    return Data(owner.table, owner, BY_COLUMN) if owner.table.yields_names else each_row(call)
 
 
 def one_group(world: World, table: Table, loop: Loop) -> Value:

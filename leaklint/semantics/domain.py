@@ -201,7 +201,7 @@ class Libraries(Dispatcher):
     def _part_of(self, owner: Value, marks: Marks) -> Value:
         return (
             Scalar(marks)
-            if marks or isinstance(owner, Scalar | Const | OneOf)
+            if marks or isinstance(owner, Scalar | Const | OneOf) or _is_empty(owner)
             else self._m.unknown()
         )
 
@@ -257,7 +257,14 @@ class Libraries(Dispatcher):
         if isinstance(table.view, Grouping):
             return datasets.one_group(self.world, table, loop)
         if table._replace(element=None).yields_names:
-            return containers.any_item(self._m, columns.column_list(table), loop)
+            name = containers.any_item(self._m, columns.column_list(table), loop)
+            if (
+                isinstance(iterable, Data)
+                and iterable.base
+                and iterable.accessor == indexing.BY_COLUMN
+            ):
+                return Sequence.of((name, self.item(iterable.base, name)), "tuple")
+            return name
         return datasets.one_row(table, loop)
 
     def unpack(self, value: Value, count: int) -> list[Value]:
@@ -309,6 +316,10 @@ class Libraries(Dispatcher):
 
     def report(self, value: Value) -> None:
         scoring.report(self._m, marks_in(value))
+
+
+def _is_empty(value: Value) -> bool:
+    return isinstance(value, Mapping) and value.exact and not value.entries
 
 
 def _picks_rows(key: Value) -> bool:

@@ -45,7 +45,7 @@ from leaklint.semantics.tables import as_table, elementwise, gathered, holds_dat
 from leaklint.semantics.world import World
 
 _DATE = re.compile(r"(19|20)\d\d([-/]\d\d?.*)?$")
-BY_LABEL, BY_POSITION = "label", "position"
+BY_LABEL, BY_POSITION, BY_COLUMN = "label", "position", "column"
 
 
 def get(world: World, owner: Data, key: Value) -> Value:
@@ -304,6 +304,11 @@ def put(world: World, owner: Data, key: Value, value: Value) -> None:
     if given and table.rows.blank and not given.rows.blank:
         rows = gathered(given).rows
         table = table.on(rows) if not isinstance(row_key, Data) else table
+    elif given and given.element and given.element.whole.pieces == table.rows.pieces:
+        # An array that was made by the count of some rows is filled from them.
+        table = table.on(
+            table.rows._replace(resampled=table.rows.resampled | given.element.whole.resampled)
+        )
     column = given.collapsed(computed=False) if given else columns.column_of(value)
     column = _at_own_row(column, row_key, aligned=not owner.table.rows.blank).marked(
         containers.candidates(m, owner.born, value)

@@ -37,13 +37,14 @@ from leaklint.semantics.combining import copies
 from leaklint.semantics.tables import as_table, elementwise, gathered, holds_data, leading, stacked
 from leaklint.semantics.world import Call, World, role
 
+_AT_LEAST = ("==", ">=", "<=")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 
 def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     if operator == "filter":
         return _filtered(*operands)
-    if operator == "==":
+    if operator in _AT_LEAST:
         _find_the_best(operands)
     if operator == "+" and any(isinstance(operand, Sequence) for operand in operands):
         operands = tuple(
@@ -95,7 +96,7 @@ def _end_to_end(first: Table, second: Table) -> bool:
 def tested(operator: str, left: Value, right: Value) -> Marks:
     """What the outcome of a comparison tells. That a column is constant, any rows would."""
     marks = all_marks((left, right)) if operator != "is" else NO_MARKS
-    if operator == "==":
+    if operator in _AT_LEAST:
         _find_the_best((left, right))
     if isinstance(right, Const) and right.value == 0:
         return marks - {

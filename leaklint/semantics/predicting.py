@@ -119,10 +119,10 @@ def score(call: Call) -> Value | None:
 def own_validation(call: Call) -> Value | None:
     """Predictions and labels of the validation rows that a library set aside for itself."""
     component, part = receiver_of(call), call.get("part")
-    if component is None or call.get("features"):
+    if component is None:
         return None
-    if part and not suggests(_spelling(call, part), "validation"):
-        return None
+    if call.get("features") or (part and not suggests(_spelling(call, part), "validation")):
+        return call.m.unknown()
     m = call.m
     data = m.flow.once(("own data", component), lambda: Table.of(m.source("stored")))
     cut = m.flow.once(

@@ -124,6 +124,15 @@ def reindex(call: Call) -> Value | None:
     return keep(call)
 
 
+@role("align")
+def align(call: Call) -> Value | None:
+    """Two tables that keep their own rows, and may lose the columns that they do not share."""
+    tables = [table for slot in ("data", "other") if (table := table_in(call, slot))]
+    if len(tables) < 2:
+        return None
+    return Sequence.of((Data(table.marked([MAYBE])) for table in tables), "tuple")
+
+
 @role("assign")
 def assign(call: Call) -> Value | None:
     table = table_in(call)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from leaklint.flow.amounts import ONE
 from leaklint.flow.clock import Loop
 from leaklint.flow.events import Prediction, Score
@@ -19,7 +21,8 @@ from leaklint.flow.lineage import (
     marks_of_kind,
     timeless,
 )
-from leaklint.flow.rows import MISSING, Comparison, Rows, Sign
+from leaklint.flow.relations import within
+from leaklint.flow.rows import MISSING, Comparison, Rows, Sign, stack
 from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import (
@@ -188,11 +191,20 @@ def aggregated(call: Call, table: Table, view: Grouping) -> Table:
         for key in view.keys
     }
 
+    def of_the_groups(mark: Mark) -> Mark:
+        """What was learned from all of the rows was learned from all of their groups."""
+        if (
+            not isinstance(mark, Learned)
+            or "grouped" in mark.traits
+            or not within(table.rows, mark.rows)
+        ):
+            return mark
+        rows = stack([mark.rows, Rows.of(source)])
+        return call.m.flow.once((mark, source), lambda: replace(mark, rows=rows))
+
     def summary(name: str | None, column: Column) -> Column:
-        return Column(
-            frozenset({Read(source, name)}),
-            summarised(call, table, column, view.keys).union(extra),
-        )
+        marks = summarised(call, table, column, view.keys).union(extra)
+        return Column(frozenset({Read(source, name)}), frozenset(map(of_the_groups, marks)))
 
     result |= {
         n: summary(n, c) for n, c in table.columns.items() if n not in view.keys or table.lone

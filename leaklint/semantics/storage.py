@@ -28,7 +28,7 @@ from leaklint.semantics import columns, masks, networks, scoring
 from leaklint.semantics.objects import Component, File, component_of
 from leaklint.semantics.slices import sliced
 from leaklint.semantics.store import parts_of
-from leaklint.semantics.tables import holds_data
+from leaklint.semantics.tables import holds_data, with_rows
 from leaklint.semantics.world import Call, role
 
 _PART = re.compile(r"(\w+)(?:\[(-?\d{1,9}%?)?:(-?\d{1,9}%?)?\])?")
@@ -68,7 +68,9 @@ def snapshot(value: Value) -> Value:
 
 @role("read", traits="list frame sql timed synthetic model per-call seeded")
 def read(call: Call) -> Value | None:
-    _m, given = call.m, call.get("path")
+    given = call.get("path")
+    if given and containers.holds_rows(given):
+        given = Data(with_rows(call.world, given))
     if isinstance(given, Data) and not isinstance(given, File) and holds_data(given):
         if given.table.element:
             return _for_each_row(call, given.table)

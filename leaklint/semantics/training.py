@@ -170,7 +170,7 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
         component.model.trainings = (*earlier.model.trainings[-7:], *component.model.trainings)
     if watched:
         watch(call, component, watched, features)
-    own_callbacks(call, component)
+    own_callbacks(call, component, watched)
 
 
 def _head_and_tail(m: Machine, rows: Rows, share: Amount | None) -> tuple[Part, Part]:

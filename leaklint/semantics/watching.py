@@ -6,6 +6,7 @@ from functools import partial
 
 from leaklint.flow.clock import Loop
 from leaklint.flow.events import Candidates, Steer
+from leaklint.flow.lineage import Column
 from leaklint.flow.relations import overlap
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
@@ -47,7 +48,7 @@ def setting(call: Call, component: Component, slot: str) -> Value | None:
     return next(filter(None, found), None)
 
 
-def own_callbacks(call: Call, component: Component) -> None:
+def own_callbacks(call: Call, component: Component, watched: list[Table]) -> None:
     """Run the project's own callbacks, as the library does after each epoch."""
     m = call.m
     for callback in leaves(call.get("callbacks") or NONE):
@@ -56,6 +57,11 @@ def own_callbacks(call: Call, component: Component) -> None:
             loop = Loop(call.place)
             component.model.trainings[-1].loops += (loop,)
             set_attribute(m, callback, call.fact("model-attribute"), component)
+            for table in watched[-1:]:
+                pair = (scoring.inputs(table), scoring.labels(table) or table.series(Column()))
+                set_attribute(
+                    m, callback, call.fact("validation-attribute"), Sequence.of(map(Data, pair))
+                )
             all_passes(m, loop, partial(_after_epoch, m, hook))
     m.node = call.place.node
 

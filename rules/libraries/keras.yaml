@@ -117,6 +117,7 @@ object-methods:
       rounds: {keyword: [epochs, nb_epoch]}
       validation-share: {keyword: validation_split}
       epoch-hook: {default: on_epoch_end}
+      validation-attribute: {default: validation_data}
       model-attribute: {default: model}
   - role: fit
     former: [fit_generator]

@@ -173,6 +173,9 @@ methods:
   - role: reindex
     names: [reindex]
     arguments: {labels: {position: 1, keyword: [labels, index]}}
+  - role: align
+    names: [align]
+    arguments: {other: {position: 1}}
   - role: assign
     names: [assign]
   - role: insert
@@ -324,6 +327,10 @@ methods:
     traits: [indexed]
   - role: rows
     names: [itertuples]
+  - role: items
+    names: [items]
+    former: [iteritems]
+    traits: [indexed]
   - role: column-names
     names: [keys]
   - role: nothing

@@ -18,6 +18,9 @@ calls:
     names: [stats.pearsonr, stats.spearmanr, stats.kendalltau, stats.ttest_ind, stats.f_oneway,
             stats.mannwhitneyu, stats.pointbiserialr, stats.chi2_contingency]
     traits: [selects]
+  - role: fitted-state
+    names: [cluster.hierarchy.linkage, cluster.vq.kmeans]
+    arguments: {data: {position: 0, keyword: [y, obs]}}
   - role: elementwise
     names: [special.boxcox1p, special.expit, special.softmax, special.logit]
   - role: keep

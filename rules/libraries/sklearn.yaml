@@ -190,6 +190,7 @@ object-methods:
   - role: fit
     names: [fit]
     arguments: &fit
+      validation: {keyword: X_val}
       warm-start: {keyword: warm_start}
       features: {position: 1, keyword: [X, x]}
       label: {position: 2, keyword: [y]}
