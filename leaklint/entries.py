@@ -69,6 +69,7 @@ class Program:
     def run(self, files: Iterable[Path], first: Iterable[object] = ()) -> None:
         """Run these files. The entries in `first` go before the others, in that order."""
         files, ranks = list(files), {entry: rank for rank, entry in enumerate(first)}
+        self._world.project.entries.update(files)
         if ranks:
             for path in files:
                 if path not in ranks:

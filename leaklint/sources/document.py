@@ -30,10 +30,12 @@ class Cell:
     number: int | None
     text: str
     module: cst.Module
-    # The line of `text` behind each line of `module`; empty when they match one for one. They
-    # differ only where an exported script holds several statements in one string.
+    # The line of `text` behind each line of `module`; empty when they match one for one. A tree
+    # may lack blank lines and comments, and an export may hold several statements in one string.
     origins: tuple[int, ...] = ()
-    flaws: tuple[Flaw, ...] = ()
+    flaws: list[Flaw] = field(default_factory=list)
+    # How many lines of `module` come before each of its statements; empty if that is not known.
+    starts: tuple[int, ...] = ()
 
 
 class Flaw(NamedTuple):

@@ -72,9 +72,12 @@ def check_complexity(texts: Iterable[str]) -> None:
 
 
 def is_plain_python(code: str) -> bool:
-    """Whether it is short, and Python's own parser takes it. That one needs no import."""
-    if len(code) > MAX_DEPTH:
-        return False
+    """Whether it is valid, and short enough to be tried without more room."""
+    return len(code) <= MAX_DEPTH and is_valid_python(code)
+
+
+def is_valid_python(code: str) -> bool:
+    """Whether Python takes it. That needs no import, and an eighth of the time of a tree."""
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(code, "<code>", "exec", dont_inherit=True)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import libcst as cst
 from libcst._nodes.internal import CodegenState
 
+from leaklint.sources.deferring import Deferred
 from leaklint.sources.document import Cell
 
 _UNRECORDED = nullcontext()
@@ -58,41 +61,99 @@ class _Recorder(CodegenState):
 
 
 def locate(cell: Cell, nodes: Iterable[cst.CSTNode]) -> dict[cst.CSTNode, Extent]:
-    """The extent of each node that is in the cell; for a compound statement, of its header."""
+    """The extent of each node that is in the cell; for a compound statement, of its header.
+
+    This is far quicker if the statements that hold the nodes are among them.
+    """
     bounds = {node: _bounds(node) for node in nodes}
     wanted = {edge for first, last, _ in bounds.values() for edge in (first, last)}
-    recorder = _Recorder(cell.module, wanted)
-    cell.module._codegen(recorder)
-    offsets = [0, *accumulate(map(len, recorder.tokens))]
-    generated = "".join(recorder.tokens).split("\n")
-    line_starts = [0, *accumulate(len(line) + 1 for line in generated)]
+    by_first = defaultdict(list)
+    for node, (first, _, _) in bounds.items():
+        by_first[first].append(node)
     written = cell.text.split("\n")
+    extents: dict[cst.CSTNode, Extent] = {}
+    for part, rows_before in _parts(cell, wanted):
+        if len(extents) == len(bounds):
+            break
+        recorder = _Recorder(cell.module, wanted)
+        part._codegen(recorder)
+        printout = _Printout(recorder.tokens, rows_before, cell.origins, written)
+        for first, start in recorder.starts.items():
+            for node in by_first[first]:
+                _, last, stops_before = bounds[node]
+                end = (recorder.starts if stops_before else recorder.ends)[last]
+                extents[node] = printout.extent(start, end)
+    return extents
 
-    def point(token: int) -> tuple[int, int]:
-        offset = offsets[min(token, len(offsets) - 1)]
-        row = bisect_right(line_starts, offset) - 1
-        return row, offset - line_starts[row]
 
-    def as_written(row: int, start: int, end: int) -> tuple[int, int, int]:
-        line = cell.origins[min(row, len(cell.origins) - 1)] if cell.origins else row + 1
-        line = min(line, len(written))
-        return line, *_align(generated[row], written[line - 1], start, end)
+def _parts(cell: Cell, wanted: set[cst.CSTNode]) -> Iterator[tuple[cst.CSTNode, int]]:
+    """The parts of the tree whose first row is known. Those with a wanted statement come first."""
+    if not cell.starts:
+        yield cell.module, 0
+        return
+    others = []
+    for part in zip(cell.module.body, cell.starts, strict=True):
+        if _holds(part[0], wanted):
+            yield part
+        else:
+            others.append(part)
+    yield from others
 
-    extents = {}
-    for node, (first, last, stops_before) in bounds.items():
-        if first not in recorder.starts:
-            continue
-        row, column = point(recorder.starts[first])
-        end_row, end_column = point((recorder.starts if stops_before else recorder.ends)[last])
+
+def _holds(statement: cst.CSTNode, wanted: set[cst.CSTNode]) -> bool:
+    """Whether it, or a statement inside it, is wanted."""
+    pending: list[Any] = [statement]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, (tuple, list)):
+            pending += part if not isinstance(part, Deferred) or part.is_parsed else ()
+        elif part in wanted:
+            return True
+        else:
+            pending += [getattr(part, name) for name in _block_fields(part.__class__)]
+    return False
+
+
+@cache
+def _block_fields(kind: type) -> list[str]:
+    blocks = ("body", "orelse", "handlers", "finalbody", "cases")
+    return [name for name in blocks if name in getattr(kind, "__dataclass_fields__", ())]
+
+
+class _Printout:
+    """The code that was generated for a part of a tree, beside the lines that the user wrote."""
+
+    def __init__(
+        self, tokens: list[str], rows_before: int, origins: tuple[int, ...], written: list[str]
+    ) -> None:
+        self._rows_before, self._origins, self._written = rows_before, origins, written
+        self._offsets = [0, *accumulate(map(len, tokens))]
+        self._rows = "".join(tokens).split("\n")
+        self._row_starts = [0, *accumulate(len(row) + 1 for row in self._rows)]
+
+    def extent(self, start_token: int, end_token: int) -> Extent:
+        (row, column), (end_row, end_column) = self._point(start_token), self._point(end_token)
         one_line = row == end_row
-        line, start, end = as_written(row, column, end_column if one_line else len(generated[row]))
+        line, start, end = self._as_written(
+            row, column, end_column if one_line else len(self._rows[row])
+        )
         end_line = line
         if not one_line:
-            end_line, _, end = as_written(end_row, 0, end_column)
+            end_line, _, end = self._as_written(end_row, 0, end_column)
         if end_line == line:
             end = max(start, end)
-        extents[node] = Extent(line, start + 1, end_line, end + 1, row + 1)
-    return extents
+        return Extent(line, start + 1, end_line, end + 1, self._rows_before + row + 1)
+
+    def _point(self, token: int) -> tuple[int, int]:
+        offset = self._offsets[min(token, len(self._offsets) - 1)]
+        row = bisect_right(self._row_starts, offset) - 1
+        return row, offset - self._row_starts[row]
+
+    def _as_written(self, row: int, start: int, end: int) -> tuple[int, int, int]:
+        origins, tree_row = self._origins, self._rows_before + row
+        line = origins[min(tree_row, len(origins) - 1)] if origins else tree_row + 1
+        line = min(line, len(self._written))
+        return line, *_align(self._rows[row], self._written[line - 1], start, end)
 
 
 def _bounds(node: cst.CSTNode) -> tuple[cst.CSTNode, cst.CSTNode, bool]:

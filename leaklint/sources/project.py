@@ -30,6 +30,8 @@ class Project:
         self.dependencies: set[Path] = set()
         # Likewise, every path whose code was asked for, as text or as a tree.
         self.consulted: set[Path] = set()
+        # The files that are run from their top. Little of any other is, so its parsing is deferred.
+        self.entries: set[Path] = set()
         # Why a file could not be read, and why one that was read was not parsed.
         self.unreadable: dict[Path, str] = {}
         self.too_complex: dict[Path, str] = {}
@@ -81,8 +83,10 @@ class Project:
         from leaklint.sources.parsing import parse_document
 
         source = self.source(path)
+        if source is None:
+            return None
         try:
-            return None if source is None else parse_document(path, source)
+            return parse_document(path, source, defer=path not in self.entries)
         except TooComplexError as error:
             self.too_complex[path] = str(error)
             return None

@@ -14,14 +14,14 @@ _LONG_STRING = r"""
       '''(?:[^'\\]++|\\.|'(?!''))*+'''
     | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"
 """
-_STRING = rf"""{_LONG_STRING}
+STRING = rf"""{_LONG_STRING}
     | '(?!'')(?:[^'\\\n]++|\\.)*+'
     | "(?!"")(?:[^"\\\n]++|\\.)*+"
 """
 _TOKEN = re.compile(
     rf"""
       (?P<comment>\#[^\n]*)
-    | (?P<string>(?i:[rbuft]{{0,2}})(?:{_STRING}))
+    | (?P<string>(?i:[rbuft]{{0,2}})(?:{STRING}))
     | (?P<unclosed>['"][^\n]*)
     | (?P<number>(?:\d|\.\d)[\w.]*)
     | (?P<name>\w+)
@@ -33,7 +33,7 @@ _TOKEN = re.compile(
 )
 # Prose, or in a group, a string that is passed over whole.
 _PROSE = re.compile(
-    rf"""\#[^\n]* | \n[ \t]*+r?(?:{_LONG_STRING})(?=[ \t]*\n) | ({_STRING} | ['"][^\n]*)""",
+    rf"""\#[^\n]* | \n[ \t]*+r?(?:{_LONG_STRING})(?=[ \t]*\n) | ({STRING} | ['"][^\n]*)""",
     re.VERBOSE | re.DOTALL,
 )
 _ONLY_WORDS = bytes(

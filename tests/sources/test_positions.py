@@ -6,25 +6,87 @@ import pytest
 from libcst.metadata import MetadataWrapper, PositionProvider
 
 import leaklint.sources.statements
+from leaklint.sources.parsing import parse_document
 from leaklint.sources.positions import locate
-from leaklint.sources.project import Project
+from leaklint.sources.reading import read_source
 
 
-def parse(text):
-    path = Path("example.py").absolute()
-    return Project(path.parent, overlay={path: text}).load(path).cells[0]
+def parse(text, defer=False):
+    path = Path("example.py")
+    return parse_document(path, read_source(path, text), defer=defer).cells[0]
 
 
-def test_positions_equal_libcst_s_own():
-    cell = parse(Path(leaklint.sources.statements.__file__).read_text())
-    expected = MetadataWrapper(cell.module, unsafe_skip_copy=True).resolve(PositionProvider)
+AWKWARD = """\
+# A comment (
+import a
+
+@first
+
+# Between decorators.
+@second(1,
+
+    # Inside brackets.
+    2)
+class A:
+\t'''A docstring
+
+# with a blank line'''
+
+\tasync def f(self): return "#("
+\tdef g(
+self):
+\t\tif a:  # A comment that ends in \\
+\t\t                b = [
+1]
+
+\t\telse: c; d
+\t# A footer.
+try: x = 1 + \\
+2
+
+except E:
+        def h():
+            return f"{x['(']}"
+"""
+SAMPLES = {
+    "a module": Path(leaklint.sources.statements.__file__).read_text(),
+    "awkward": AWKWARD,
+    "a bracket in a string in a string": 'a(f"{b["("]}")\n\nc = 1\n\nd(f"{b[")"]}")\n',
+    "a hash in a string in a string": 'def f():\n  a(f"{b["#"]}")\n\nc = 1\n',
+    "a form feed": "a = 1\n\f\ndef f():\n  c\n\f\n  d\n",
+}
+
+
+def code_nodes(module):
     kinds = cst.BaseExpression | cst.BaseSmallStatement | cst.SimpleStatementLine | cst.Arg
-    nodes = [node for node in expected if isinstance(node, kinds)]
-    assert len(nodes) > 500
+    return m.findall(module, m.MatchIfTrue(lambda node: isinstance(node, kinds)))
+
+
+@pytest.mark.parametrize("defer", [False, True])
+@pytest.mark.parametrize("text", SAMPLES.values(), ids=SAMPLES)
+def test_positions_equal_libcst_s_own(text, defer):
+    whole = cst.parse_module(text)
+    spans = MetadataWrapper(whole, unsafe_skip_copy=True).resolve(PositionProvider)
+    expected = [(spans[node].start, spans[node].end) for node in code_nodes(whole)]
+    cell = parse(text, defer)
+    nodes = code_nodes(cell.module)
     located = locate(cell, nodes)
-    for node in nodes:
-        start, end = expected[node].start, expected[node].end
-        assert located[node][:4] == (start.line, start.column + 1, end.line, end.column + 1)
+    assert [located[node][:4] for node in nodes] == [
+        (start.line, start.column + 1, end.line, end.column + 1) for start, end in expected
+    ]
+
+
+def test_a_node_is_found_without_its_statement():
+    cell = parse("a\n\nif b:\n  f(c)\n")
+    [call] = m.findall(cell.module, m.Call())
+    assert locate(cell, [call])[call][:4] == (4, 3, 4, 7)
+
+
+def test_locating_parses_no_other_definition():
+    cell = parse("def f():\n  a\n\ndef g():\n  b\n\ndef h():\n  c\n", defer=True)
+    [line] = cell.module.body[1].body.body
+    assert locate(cell, [line])[line][:4] == (5, 3, 5, 4)
+    assert [f.body.body.is_parsed for f in cell.module.body] == [False, True, False]
 
 
 @pytest.mark.parametrize(
