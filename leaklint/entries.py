@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -27,10 +26,10 @@ from leaklint.settings import Settings
 from leaklint.sources.document import Place
 from leaklint.sources.modules import ModuleIndex
 from leaklint.sources.project import Project
+from leaklint.sources.tokens import words_of
 
 # The expressions and statements that one entry may take.
 MOST_STEPS = 400_000
-_NAME = re.compile(r"\w+")
 
 
 class Program:
@@ -117,15 +116,16 @@ class Program:
 
     def _uncalled(self, files: set[Path]) -> None:
         m = self._m
-        mentions = Counter(
-            n for path in files for n in _NAME.findall(self._world.project.text(path) or "")
-        )
         waiting = [
-            f for f in m.functions.values() if f.cell.document.path in files and _is_an_entry(f)
+            f
+            for f in m.functions.values()
+            if f.node not in m.called and f.cell.document.path in files and _is_an_entry(f)
         ]
+        texts = [self._world.project.text(path) or "" for path in files if len(waiting) > 1]
+        mentions = Counter(words_of("\n".join(texts)))
         # Callers go first, as far as that can be told: they are mentioned least, and defined last.
         waiting.reverse()
-        waiting.sort(key=lambda f: mentions[f.owner.name if f.owner else f.name] > 1)
+        waiting.sort(key=lambda f: mentions[(f.owner or f).name.encode()] > 1)
         entered: dict[int, list[Function]] = {}
         for function in waiting:
             if not (

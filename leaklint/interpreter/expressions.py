@@ -89,8 +89,11 @@ def _number(_: Machine, node: cst.Integer | cst.Float) -> Value:
 
 
 def _string(_: Machine, node: cst.SimpleString) -> Value:
-    if "\\" not in node.value:
-        return Const(node.raw_value)
+    text = node.value
+    if "\\" not in text:
+        # `raw_value` works out the prefix and the quotes anew each time.
+        is_plain = text[0] in "'\"" and text[0] != text[1]
+        return Const(text[1:-1] if is_plain else node.raw_value)
     with warnings.catch_warnings(action="ignore"):
         try:
             return Const(node.evaluated_value)
@@ -105,7 +108,7 @@ def _concatenated(m: Machine, node: cst.ConcatenatedString) -> Value:
 def _formatted(m: Machine, node: cst.FormattedString) -> Value:
     pieces = [
         m.evaluate(part.expression)
-        if isinstance(part, cst.FormattedStringExpression)
+        if type(part) is cst.FormattedStringExpression
         else Const(getattr(part, "value", ""))
         for part in node.parts
     ]
@@ -114,6 +117,8 @@ def _formatted(m: Machine, node: cst.FormattedString) -> Value:
 
 def _sequence(m: Machine, node: cst.List | cst.Tuple | cst.Set) -> Value:
     kind = type(node).__name__.lower()
+    if cst.StarredElement not in map(type, node.elements):
+        return Sequence.of([m.evaluate(element.value) for element in node.elements], kind)
     result = Sequence.of((), kind)
     items: list[Value] = []
     for element in node.elements:
@@ -182,7 +187,7 @@ def _unknown_many(m: Machine, value: Value) -> list[Value]:
 
 def _call(m: Machine, node: cst.Call) -> Value:
     function = node.func
-    if not isinstance(function, cst.Attribute):
+    if type(function) is not cst.Attribute:
         callee, arguments = m.evaluate(function), arguments_of(m, node)
         arguments.nodes[id(callee)] = function
         m.node = node

@@ -1,4 +1,8 @@
-"""The state of an interpretation, and what it asks of whoever knows the libraries."""
+"""The state of an interpretation, and what it asks of whoever knows the libraries.
+
+libcst's classes are abstract ones, for which a failed `isinstance` costs as much as a whole step.
+So the interpreter's busiest code asks `type(node) is ...`.
+"""
 
 from __future__ import annotations
 
@@ -127,7 +131,7 @@ class Machine:
         for statement in block.body:
             if self.steps_left < 0:
                 raise OutOfStepsError
-            if isinstance(statement, cst.SimpleStatementLine):
+            if type(statement) is cst.SimpleStatementLine:
                 self.run(statement)
             elif executor := self._executors.get(type(statement)):
                 self.steps_left -= 1
@@ -144,7 +148,10 @@ class Machine:
 
     @property
     def symbolic_loop(self) -> Loop | None:
-        return next((loop for loop in reversed(self.loops) if loop.symbolic), None)
+        for loop in reversed(self.loops):
+            if loop.symbolic:
+                return loop
+        return None
 
     def source(self, kind: SourceKind, name: str = "") -> Source:
         return Source(kind, self.place, name, self.symbolic_loop)

@@ -34,7 +34,7 @@ _BINDINGS = {"staticmethod", "classmethod", "property", "cached_property"}
 
 
 def _expression(m: Machine, node: cst.Expr) -> None:
-    if not isinstance(node.value, cst.SimpleString):
+    if type(node.value) is not cst.SimpleString:
         value = m.evaluate(node.value)
         if len(m.frames) == 1:
             m.domain.report(value)
@@ -113,7 +113,7 @@ def _for(m: Machine, node: cst.For) -> None:
         m.run(node.body)
 
     lines = node.body.body
-    small = len(lines) <= 4 and not any(isinstance(line, cst.For | cst.While) for line in lines)
+    small = len(lines) <= 4 and {cst.For, cst.While}.isdisjoint(map(type, lines))
     iterable = m.evaluate(node.iter)
     m.node = node.iter
     each_pass(m, iterable, run, small=small)
