@@ -106,6 +106,17 @@ def test_a_call_tree_that_doubles_runs_out_of_steps(write, monkeypatch, levels, 
     assert codes() == expected
 
 
+@leaky_and_clean
+def test_functions_that_all_call_one_another(write, monkeypatch, step, expected):
+    monkeypatch.setattr("leaklint.entries.MOST_STEPS", 20_000)
+    monkeypatch.setattr("leaklint.interpreter.recursion.MOST_REPEATS", 50)
+    calls = "".join(f"    if more(): f{n}(X)\n" for n in range(12))
+    knot = "".join(f"def f{n}(X):\n{calls}" for n in range(12))
+    late = f"def prepare(X):\n    f0(X)\n{indented(step)}    return X\n"
+    write("train.py", f"{LOAD}{knot}{late}X = prepare(X)\n{TRAIN}")
+    assert codes() == expected
+
+
 WIRING = {
     "a task for each unknown name": (
         "for name in names():\n    PythonOperator(task_id=f'fit_{name}', python_callable=fit)"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from functools import reduce
 
 import libcst as cst
@@ -59,11 +60,11 @@ def parameters(function: Function) -> list[str]:
 
 def invoke(m: Machine, function: Function, arguments: Arguments) -> Value:
     node = function.node
-    recursive = any(frame.function and frame.function.node is node for frame in m.frames)
     if len(m.frames) > MOST_DEPTH:
         m.steps_left = -1
         raise OutOfStepsError
-    if recursive:
+    running: list[Hashable] = [frame.function.node for frame in m.frames if frame.function]
+    if not m.recursion.follows(node, running):
         return m.domain.call(External(function.name), arguments)
     m.called.add(node)
     scope = Scope(function.scope, function.scope.module)

@@ -19,6 +19,7 @@ from leaklint.flow.lineage import NO_MARKS, Marks
 from leaklint.flow.rows import Source, SourceKind
 from leaklint.flow.table import Table
 from leaklint.interpreter.heap import Changes, Heap
+from leaklint.interpreter.recursion import Recursion
 from leaklint.interpreter.values import (
     Arguments,
     Data,
@@ -107,6 +108,7 @@ class Machine:
         self._executors = executors
         self.flow = Flow()
         self.heap = Heap()
+        self.recursion = Recursion()
         self.frames = [Frame()]
         self.loops: tuple[Loop, ...] = ()
         # How the block at hand is being left: return, break, continue or raise.
