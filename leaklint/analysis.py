@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from leaklint.libraries.entries import Vocabulary, read_library
-from leaklint.libraries.facts import Facts, built_in_files
+from leaklint.libraries.facts import Facts, built_in_libraries, known_slots
 from leaklint.planning import Planner, reached
 from leaklint.settings import Settings
 from leaklint.sources.project import Project
@@ -45,18 +45,18 @@ class Analysis:
 
 
 def vocabulary() -> Vocabulary:
-    """The roles and traits that the engine gives a meaning to."""
+    """The roles, traits and slots that the engine gives a meaning to."""
     from leaklint.semantics.world import ROLES, TRAITS
 
     import_module("leaklint.entries")  # Each role registers itself as its module is imported.
-    return Vocabulary(ROLES, TRAITS)
+    return Vocabulary(ROLES, TRAITS, known_slots())
 
 
 @cache
 def library_facts(own_files: tuple[Path, ...]) -> Facts:
     """A user's files come first, so that they can correct the built-in ones."""
     own = [read_library(path, vocabulary()) for path in own_files]
-    return Facts([*own, *(read_library(path, None) for path in built_in_files())])
+    return Facts([*own, *built_in_libraries()])
 
 
 def plan(project: Project, paths: list[Path], settings: Settings) -> list[tuple[Path, ...]]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from leaklint import ConfigurationError
 from leaklint.analysis import vocabulary
 from leaklint.libraries.entries import read_library
 
@@ -18,6 +19,21 @@ def test_the_tables_hold_exactly_the_roles_and_traits(heading, known):
     tables = [block for block in LIBRARIES.split("\n\n") if block.startswith(f"| {heading} |")]
     first_cells = [row.split("|")[1] for table in tables for row in table.splitlines()]
     assert set(re.findall(r"`(.+?)`", " ".join(first_cells))) == set(known)
+
+
+def test_every_slot_in_the_tables_is_accepted():
+    tables = [block for block in LIBRARIES.split("\n\n") if block.startswith("| Role |")]
+    last_cells = [row.split("|")[-2] for table in tables for row in table.splitlines()]
+    named = set(re.findall(r"(?<!As )(?<!With )`([\w-]+)`", " ".join(last_cells)))
+    assert named - set(vocabulary().slots) == set()
+
+
+def test_a_misspelt_slot_names_the_nearest(write):
+    example = re.search(r"```yaml\n(.*?)```", LIBRARIES, re.DOTALL)[1]
+    path = write("acme.yaml", example.replace("shuffle:", "shufle:"))
+    problem = r"acme.yaml: calls\[2\].arguments has unknown `shufle`; .* is `shuffle`"
+    with pytest.raises(ConfigurationError, match=problem):
+        read_library(path, vocabulary())
 
 
 def test_the_example_library_file_loads(write):

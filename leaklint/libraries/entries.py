@@ -37,6 +37,7 @@ class Entry:
 class Vocabulary(NamedTuple):
     roles: Collection[str]
     traits: Collection[str]
+    slots: Collection[str]
 
 
 class LibraryFile(NamedTuple):
@@ -100,7 +101,8 @@ class _Reader:
         names += self._words(table.get("former", []), f"{key}.former")
         if not names:
             raise self._error(f"{key}.names", "must name at least one API")
-        arguments = self._table(table.get("arguments", {}), f"{key}.arguments")
+        slots = self.vocabulary.slots if self.vocabulary else ()
+        arguments = self._table(table.get("arguments", {}), f"{key}.arguments", slots)
         methods = self._entries(table.get("methods", []), f"{key}.methods")
         return Entry(
             table["role"],

@@ -6,18 +6,35 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from leaklint.catalogue import rules_folder
-from leaklint.libraries.entries import Argument, Entry, LibraryFile
+from leaklint.libraries.entries import Argument, Entry, LibraryFile, read_library
 
 # Where two libraries give data a method of one name, the earlier is meant unless shown otherwise.
 _FIRST = ("pandas", "numpy", "torch", "sklearn", "python")
+# Slots that no built-in file lists, as each is read from the keyword of its own name.
+_UNLISTED_SLOTS = (
+    *("action", "args", "ascending", "callbacks", "closed", "default", "descending", "dest"),
+    *("drop", "inplace", "remainder", "sampler", "strategy", "stratify", "verbose"),
+)
 
 
 def built_in_files() -> list[Path]:
     paths = sorted((rules_folder() / "libraries").glob("*.yaml"))
     return sorted(paths, key=lambda p: _FIRST.index(p.stem) if p.stem in _FIRST else len(_FIRST))
+
+
+@cache
+def built_in_libraries() -> tuple[LibraryFile, ...]:
+    return tuple(read_library(path, None) for path in built_in_files())
+
+
+def known_slots() -> set[str]:
+    entries = [e for file in built_in_libraries() for part in file.sections.values() for e in part]
+    entries += [method for entry in entries for method in entry.methods.values()]
+    return {*_UNLISTED_SLOTS, *(slot for entry in entries for slot in entry.arguments)}
 
 
 class Facts:
