@@ -27,6 +27,7 @@ from leaklint.sources.document import Place
 from leaklint.sources.modules import ModuleIndex
 from leaklint.sources.project import Project
 from leaklint.sources.tokens import words_of
+from leaklint.sources.unit_tests import holds_unit_tests
 
 # The expressions and statements that one entry may take.
 MOST_STEPS = 400_000
@@ -115,14 +116,17 @@ class Program:
             self._enter(path, lambda: loader.run(path, loader.new_module(path, "__main__")))
 
     def _uncalled(self, files: set[Path]) -> None:
-        m = self._m
+        m, project = self._m, self._world.project
+        texts = {path: project.text(path) or "" for path in files}
+        tests = {path for path in files if holds_unit_tests(path, project.root, texts[path])}
         waiting = [
             f
             for f in m.functions.values()
-            if f.node not in m.called and f.cell.document.path in files and _is_an_entry(f)
+            if f.node not in m.called
+            and f.cell.document.path in files
+            and _is_an_entry(f, in_tests=f.cell.document.path in tests)
         ]
-        texts = [self._world.project.text(path) or "" for path in files if len(waiting) > 1]
-        mentions = Counter(words_of("\n".join(texts)))
+        mentions = Counter(words_of("\n".join(texts.values())) if len(waiting) > 1 else ())
         # Callers go first, as far as that can be told: they are mentioned least, and defined last.
         waiting.reverse()
         waiting.sort(key=lambda f: mentions[(f.owner or f).name.encode()] > 1)
@@ -173,25 +177,14 @@ class Program:
         return functions
 
 
-def _is_an_entry(function: Function) -> bool:
+def _is_an_entry(function: Function, *, in_tests: bool) -> bool:
     """Unit tests are not experiments, and an inner function needs the one around it."""
-    path = function.cell.document.path
-    in_tests = (
-        path.name.startswith(("test_", "conftest"))
-        or path.stem.endswith("_test")
-        or "tests" in path.parts[-4:-1]
-    )
-    is_a_test = (
-        (function.owner.name if function.owner else function.name)
-        .lower()
-        .lstrip("_")
-        .startswith("test")
-    )
-    return (
-        function.scope.parent is None
-        and not (in_tests and (is_a_test or function.owner))
-        and not function.name.startswith("__")
-    ) or (function.name == "__init__" and function.scope.parent is None and not in_tests)
+    name = function.name
+    if function.scope.parent is not None:
+        return False
+    if in_tests and (function.owner or name.lower().lstrip("_").startswith("test")):
+        return False
+    return name == "__init__" or not name.startswith("__")
 
 
 def _methods(owner: Class) -> list[Function]:

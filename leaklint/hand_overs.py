@@ -19,6 +19,7 @@ _DATA_FILE = re.compile(
 _TABLE = re.compile(
     r"""(?:to_sql\(\s*(?:name\s*=\s*)?["']|read_sql_table\(\s*["']|(?:FROM|\* from)\s+)(\w+)"""
 )
+_FIRST_ARGUMENT = re.compile(r"""\(\s*[fr]?["'][^"'(]*\Z""")
 # A file name that more scripts than this write is a habit, not a hand-over.
 _MOST_WRITERS = 3
 # Past this many files with computed paths, a project is a collection and not one pipeline.
@@ -34,6 +35,8 @@ class _Mention(NamedTuple):
     # Whether its file saves anything and it is not plainly read; whether it can be what is saved.
     in_a_saver: bool
     written: bool
+    # False for a name that opens the arguments of a write.
+    may_be_read: bool
 
 
 class _Calls:
@@ -45,6 +48,11 @@ class _Calls:
 
     def occur_in(self, text: str) -> bool:
         return self._backwards.search(text[::-1]) is not None
+
+    def take_first(self, line: str) -> bool:
+        """Whether the string in which the line ends is the first argument of one."""
+        opening = _FIRST_ARGUMENT.search(line)
+        return bool(opening and self._backwards.match(line[opening.start() :: -1]))
 
     def arguments(self, text: str) -> Iterator[str]:
         """The rest of each call's line, and the next line."""
@@ -58,7 +66,6 @@ def partners(
 ) -> dict[Path, set[Path]]:
     """Each file's possible partners. The interpreter decides which of them really are."""
     writes, reads = (_Calls(facts.names_with_role(role)) for role in ("write", "read"))
-    texts = {path: text for path, text in texts.items() if not _holds_unit_tests(path, text)}
     calls = {path: list(writes.arguments(text)) for path, text in texts.items()}
     savers = with_importers({path for path in texts if calls[path]})
     # A call that spells out its file cannot be writing one that is named somewhere else.
@@ -71,7 +78,8 @@ def partners(
             in_a_write = writes.occur_in(line)
             in_a_saver = path in savers and (in_a_write or not reads.occur_in(line))
             written = in_a_saver and (in_a_write or path in savers_of_any)
-            mentions[parts[-1]].append(_Mention(path, parts, in_a_saver, written))
+            may_be_read = not (in_a_write and writes.take_first(line))
+            mentions[parts[-1]].append(_Mention(path, parts, in_a_saver, written, may_be_read))
     found: dict[Path, set[Path]] = defaultdict(set)
     for first, second in (
         *_by_name(mentions),
@@ -82,13 +90,6 @@ def partners(
             found[first].add(second)
             found[second].add(first)
     return found
-
-
-def _holds_unit_tests(path: Path, text: str) -> bool:
-    """What they write is a fixture, and they import most of the project."""
-    return path.name == "conftest.py" or (
-        path.name.startswith("test_") and "def test_" in text and "assert" in text
-    )
 
 
 def _has_a_stem(name: str) -> bool:
@@ -108,7 +109,10 @@ def _by_name(mentions: dict[str, list[_Mention]]) -> Pairs:
         written = [mention for mention in found if mention.written]
         if len({mention.path for mention in found if mention.in_a_saver}) <= _MOST_WRITERS:
             yield from (
-                (a.path, b.path) for a in written for b in found if same_location(a.parts, b.parts)
+                (a.path, b.path)
+                for a in written
+                for b in found
+                if b.may_be_read and same_location(a.parts, b.parts)
             )
 
 

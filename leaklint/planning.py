@@ -15,6 +15,7 @@ from leaklint.sources.limits import is_plain_python
 from leaklint.sources.project import Project
 from leaklint.sources.reading import Source
 from leaklint.sources.tokens import words_of
+from leaklint.sources.unit_tests import holds_unit_tests
 
 _IMPORT = re.compile(
     r"\n[ \t]*+(?:from[ \t]+(\.*)([\w.]*)[ \t]+import[ \t]+(\([^)]*|.*)|import[ \t]+(.*))"
@@ -181,7 +182,8 @@ class Planner:
     def _shared(self) -> Links:
         if len(self._files) < 2:
             return {}
-        texts = {path: self._text(path) for path in self._files}
+        root, texts = self._project.root, {path: self._text(path) for path in self._files}
+        texts = {p: text for p, text in texts.items() if not holds_unit_tests(p, root, text)}
         return partners(texts, lambda paths: reached(paths, self._importers), self._facts)
 
 

@@ -99,6 +99,44 @@ def test_stored_data_joins_files_only_if_it_can_pass_between_them(jobs):
     assert jobs(files) == [["learn", "prepare", "rival"], ["lodger"], ["reader"]]
 
 
+def test_two_files_that_only_write_one_name_stay_apart(jobs):
+    files = {
+        "a.py": "model.fit(X).to_csv(f'answers_{day}.csv')",
+        "b.py": "model.fit(X).to_csv('answers_1.csv')",
+        "c.py": "frame.to_csv('rows.csv')",
+        "d.py": "dump(model.fit(fetch('rows.csv')), 'model.pkl')",
+    }
+    assert jobs(files) == [["a"], ["b"], ["c", "d"]]
+
+
+SCORED_ON_ITS_TRAINING_ROWS = """\
+import pandas as pd
+from sklearn.svm import SVC
+def test_model():
+    table = pd.read_csv("loans.csv")
+    X, y = table.drop(columns="repaid"), table["repaid"]
+    print(SVC().fit(X, y).score(X, y))
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "last_line", "is_a_test"),
+    [
+        ("test_model.py", "    assert X", True),
+        ("model_test.py", "import pytest", True),
+        ("tests/smoke/model.py", "", True),
+        ("conftest.py", "", True),
+        ("test_model.py", "", False),
+        ("model.py", "    assert X", False),
+    ],
+)
+def test_unit_tests_are_no_experiments_and_hand_nothing_over(jobs, name, last_line, is_a_test):
+    code = f"{SCORED_ON_ITS_TRAINING_ROWS}    X.to_csv('rows.csv')\n{last_line}"
+    planned = jobs({name: code, "learn.py": "model.fit(read_csv('rows.csv'))"})
+    assert len(planned) == (2 if is_a_test else 1)
+    assert [finding.code for finding in leaklint.check(".")] == ([] if is_a_test else ["LK204"])
+
+
 def test_a_lone_file_with_no_step_still_shows_its_syntax_error(write):
     assert [finding.code for finding in leaklint.check(write("a.py", "def f(:\n"))] == ["LK002"]
 
