@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from leaklint.analysis import Analysis
     from leaklint.checks.leak import Leak
 
-# Trees are kept for later jobs until they stand for this much code: about 50 MB of memory.
+# Imported modules' trees are kept for later jobs until they stand for this much code: up to 50 MB.
 _KEPT_CHARACTERS = 400_000
 
 
@@ -92,23 +92,14 @@ class Worker:
 
     def __init__(self) -> None:
         self._kept: dict[tuple[Project, Path], int] = {}
-        # The last job, if it was a script that no other job will need.
-        self._spent: Job | None = None
+        self._last: Job | None = None
 
     def run(self, jobs: Iterable[Job]) -> list[Result]:
         return with_room(lambda: [self._run(job) for job in jobs])
 
     def _run(self, job: Job) -> Result:
         project = job.target.project
-        if self._spent:
-            # Now, while it is still in the processor's cache, it is much quicker to free.
-            self._spent.target.project.release(*self._spent.entries)
-            gc.collect(1)
-        if sum(self._kept.values()) > _KEPT_CHARACTERS:
-            for holder in {holder for holder, _ in self._kept}:
-                holder.release()
-            self._kept.clear()
-            gc.collect()
+        self._make_room(job)
         project.dependencies.clear()
         project.consulted.clear()
         try:
@@ -116,12 +107,25 @@ class Worker:
         except BaseException as error:  # A panic in the native parser is no `Exception`.
             candidates, is_repeatable = _salvage(job, error), False
         code = frozenset(project.consulted)
-        loaded = project.dependencies & code
-        is_alone = len(loaded) == 1 and loaded == set(job.entries)
-        self._spent = job if is_alone else None
-        for path in () if is_alone else loaded:
+        for path in (project.dependencies & code).difference(job.entries):
             self._kept[project, path] = len(project.text(path) or "")
         return Result(candidates, code, frozenset(project.dependencies - code), is_repeatable)
+
+    def _make_room(self, job: Job) -> None:
+        last, self._last = self._last, job
+        if last is None:
+            return
+        # No other job has these entries. While they are in the processor's cache, they are much
+        # quicker to free.
+        for path in last.entries if last != job else ():
+            last.target.project.release(path)
+        if sum(self._kept.values()) <= _KEPT_CHARACTERS:
+            gc.collect(1)
+            return
+        for holder in {holder for holder, _ in self._kept}:
+            holder.release()
+        self._kept.clear()
+        gc.collect()
 
 
 def _guarded(job: Job) -> list[Candidate]:
