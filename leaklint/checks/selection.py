@@ -134,6 +134,9 @@ def _confidence(
     loops = set(steer.score.loops) if steer.score.kind != "monitor" else set()
     scores = [steer.score, *(trial.score for trial in touched if trial.score)]
     reports = [report for score in scores for report in score.reports]
+    if steer.kind == "checkpoint":
+        # A curve of the epochs is a log too, even with its best point marked.
+        reports = [report for report in reports if not report.drawn]
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
     # A callback's score is printed after each epoch, before the choice has any effect.
     only_logged |= all(any(lp.place == own.training.place for lp in r.loops) for r in reports)
@@ -177,9 +180,10 @@ def _searched(evidence: Evidence) -> Iterator[Leak]:
                 and within(trial.rows, steer.rows)
             ):
                 names: dict[str, str | Place | Snippet] = {"score": trial.score.place}
+                drawn = all(report.drawn for report in trial.score.reports)
                 yield Leak(
                     "LK502",
-                    "medium" if trial.in_folds else "high",
+                    ("low" if drawn else "medium") if trial.in_folds else "high",
                     steer.place,
                     "search",
                     names,

@@ -115,6 +115,8 @@ class Evidence:
         """Splits whose test part no model in view is tried on. A model that is trained decides."""
         tried = {trial.rows for trial in self.held_out}
         scored = {trial.rows for trial in self.held_out if trial.reported}
+        # A clusterer only makes features.
+        models = [t for t in self.flow.events(Training) if "unsupervised" not in t.model.traits]
         found = []
         for split in self.flow.events(Split):
             rows = split.kept[0].rows
@@ -122,7 +124,7 @@ class Evidence:
                 continue
             if any(related(rows, other) for other in scored):
                 continue
-            trained = [t for t in self.flow.events(Training) if related(t.features.rows, rows)]
+            trained = [t for t in models if related(t.features.rows, rows)]
             on_this = [t.features for t in trained if within(t.features.rows, rows)]
             if not any(overlap(split.held[0].rows, other) for other in tried) and (
                 on_this or not trained

@@ -43,6 +43,12 @@ class Event:
 
 
 @dataclass(eq=False, kw_only=True)
+class Report(Event):
+    # Whether it is a point in a chart, rather than a number.
+    drawn: bool = False
+
+
+@dataclass(eq=False, kw_only=True)
 class Training(Event):
     model: Model
     features: Table
@@ -65,7 +71,7 @@ class Prediction(Event, Mark):
     # Whether unseen code got hold of it, and may have scored it.
     escaped: bool = False
     # Each time that a number computed from it was reported.
-    reports: list[Event] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -78,7 +84,7 @@ class Score(Event, Mark):
     # Whether it is still a residual for each row, which is no score until it is summed up.
     by_row: bool = False
     # Each time that it was printed, logged, returned or saved.
-    reports: list[Event] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
 
 
 @dataclass(eq=False)

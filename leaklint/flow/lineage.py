@@ -137,7 +137,7 @@ def merged(columns: Iterable[Column], *, computed: bool = True) -> Column:
         reads |= column.reads
         marks |= column.marks
         computed = computed or column.computed
-    if len(reads) > _MOST_READS:
+    if len(reads) > _MOST_READS and any(len(read.via) > 1 for read in reads):
         reads = _fewer_paths(reads)
     return Column(frozenset(reads), frozenset(marks), computed)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,16 +86,17 @@ class Object(Value, Mutable):
 class Data(Object):
     """Anything with rows, and anything unknown, since that may have rows."""
 
+    key: Value | None = None
+    amount: Amount | None = None
+    # Set once the code uses it as a model or a transformer.
+    learner: Object | None = None
+
     def __init__(self, table: Table, base: Data | None = None, accessor: str = "") -> None:
         super().__init__()
         self.table = table
         # The frame that a change made in place reaches, and the indexer that led here.
         self.base = base
         self.accessor = accessor
-        self.key: Value | None = None
-        self.amount: Amount | None = None
-        # Set once the code uses it as a model or a transformer.
-        self.learner: Object | None = None
         self.members: dict[Hashable, Value] = {}
 
 
@@ -243,7 +244,8 @@ class Arguments:
         return [*self.positional, *self.keywords.values()]
 
     def after(self, *leading: Value) -> Arguments:
-        return replace(self, positional=[*leading, *self.positional])
+        positional = [*leading, *self.positional]
+        return Arguments(positional, self.keywords, self.open, self.nodes, self.spread)
 
 
 @dataclass(eq=False)

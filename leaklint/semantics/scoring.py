@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from leaklint.flow.events import Candidates, Event, Model, Prediction, Score, Steer, Training
+from leaklint.flow.events import (
+    Candidates,
+    Model,
+    Prediction,
+    Report,
+    Score,
+    Steer,
+    Training,
+)
 from leaklint.flow.lineage import Ahead, Column, Learned, Marks, marks_of_kind
 from leaklint.flow.relations import Relation, relate, related, within
 from leaklint.flow.rows import Rows
@@ -169,13 +177,13 @@ def metric(call: Call) -> Value:
     return Scalar(marks or frozenset(marks_of_kind(call.marks, Score)))
 
 
-def report(m: Machine, marks: Marks) -> None:
+def report(m: Machine, marks: Marks, *, drawn: bool = False) -> None:
     """The value was printed, logged, returned or saved."""
     for mark in marks:
         if isinstance(mark, Score) and mark.by_row:
             continue
         if isinstance(mark, Score | Prediction):
-            mark.reports[_MOST_REPORTS:] = [m.stamp(Event(place=m.place))]
+            mark.reports[_MOST_REPORTS:] = [m.stamp(Report(place=m.place, drawn=drawn))]
         elif isinstance(mark, Steer) and mark.score in marks and not _a_range(mark, marks):
             mark.use = "made"
 
@@ -208,7 +216,7 @@ def escape(values: list[Value]) -> None:
 @role("plot")
 def plot(call: Call) -> Value:
     # The best score only sets the limits of a chart.
-    report(call.m, call.marks.difference(marks_of_kind(call.marks, Steer)))
+    report(call.m, call.marks.difference(marks_of_kind(call.marks, Steer)), drawn=True)
     call.m.flow.inspected.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
     for value in call.arguments.values():
         call.m.flow.charted.update(value.table.rows.sources if isinstance(value, Data) else ())

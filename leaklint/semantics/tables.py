@@ -35,6 +35,8 @@ from leaklint.semantics.objects import stand_in
 from leaklint.semantics.slices import span_part
 from leaklint.semantics.world import Call, World
 
+_MOST_REPEATS = 64
+
 
 def table_in(call: Call, slot: str = "data") -> Table | None:
     return as_table(call.world, call.get(slot))
@@ -282,7 +284,11 @@ def side_by_side(tables: list[Table]) -> Table:
     rests = []
     for table in tables:
         for name, column in table.columns.items():
-            columns[name if name and name not in columns else f"{name}#{len(columns)}"] = column
+            if name in columns and len(columns) > _MOST_REPEATS:
+                # A table that is set beside itself in a loop would double each time.
+                columns[name] = merged((columns[name], column), computed=False)
+            else:
+                columns[name if name and name not in columns else f"{name}#{len(columns)}"] = column
         if table.rest:
             rests.append(table.rest.excluding(table.columns))
     if len(tables) == 1:

@@ -489,6 +489,15 @@ df["before"] = df.groupby("tape")["volts"].shift(1)
 df["behind"] = df.groupby("tape")["volts"].shift(-1)
 print(cross_val_score(Forest(), df[["before", "behind"]], df["ill"], cv=GroupKFold()))
 """,
+    "a clusterer does not decide which features count": """
+from sklearn.cluster import KMeans
+KMeans().fit(train_test_split(df[["age"]], random_state=0)[0])
+df["mass"] = StandardScaler().fit_transform(df[["mass"]])  # LK101
+train, test = train_test_split(df, random_state=0)
+""",
+    "a table that is set beside itself again and again": "wide = df[['age', 'mass']]\n"
+    + "wide = pd.concat([wide, wide], axis=1)\n" * 40
+    + "train, test = train_test_split(wide / wide.max())  # LK102\n",
     "totals of earlier periods": """
 months = df.groupby(["month"])["ill"].sum().shift(1)
 df["last"] = df["month"].map(months)
