@@ -119,7 +119,7 @@ def test_github_annotations(write):
     assert note.startswith("::notice ") and error.startswith("::error ")
 
 
-@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="needs the path of the OASIS schema")
+@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason=".ci/run fetches the schema")
 def test_the_log_of_the_corpus_is_valid_against_the_schema(write):
     write("unreadable.ipynb", "")
     log = json.loads(check("--format=sarif", "--min-confidence=low", ".", str(corpus.CORPUS)))
