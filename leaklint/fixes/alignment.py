@@ -13,66 +13,138 @@ from typing import NamedTuple
 import libcst as cst
 
 from leaklint.fixes import knowledge
-from leaklint.fixes.effects import Change, drops_columns
+from leaklint.fixes.effects import Change
+from leaklint.fixes.functions import Functions
+from leaklint.fixes.operations import Operations
 from leaklint.fixes.outline import Outline, Step
 from leaklint.fixes.syntax import (
     RefusedError,
     argument,
+    bound_to,
     called,
     code,
-    indices,
-    is_everything,
     items,
-    keywords,
-    literal,
     need,
-    operand,
-    positional,
     receiver,
-    root,
-    same,
-    strings,
     target_of,
     value_of,
-    variables,
     walk,
 )
-
-_NOT_COLUMNS = ("T", "columns", "shape", "dtypes", "size", "loc", "iloc", "data", "target")
-_MASKS = ("isin", "isnull", "isna", "notnull", "notna", "duplicated", "between", "contains")
 
 
 class Origin(NamedTuple):
     """Where a sequence of rows was made. Equal origins mean equal rows, position by position."""
 
     key: Hashable
-    # The expression that made it, if there is one.
-    node: cst.BaseExpression | None = None
-    # The rows that it is the training part or a slice of.
+    # The code that made it, if there is any.
+    node: cst.CSTNode | None = None
+    # The rows that it is a part of.
     whole: Origin | None = None
 
+    @property
+    def chain(self) -> list[Origin]:
+        """From the widest rows down to these."""
+        return [*(self.whole.chain if self.whole else []), self]
 
-class Alignment:
+
+class _Parameter(NamedTuple):
+    function: Step
+    name: str
+
+
+class Alignment(Operations):
     def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+        super().__init__(outline)
+        self.functions = Functions(outline)
         self._found: dict[tuple[str, Step], Origin] = {}
+        self._entered: set[Hashable] = set()
 
     def origin(self, node: cst.BaseExpression) -> Origin:
+        return self._from_callers(self._local(node))
+
+    def origin_at(self, name: str, at: Step) -> Origin:
+        return self._from_callers(self._local_at(name, at))
+
+    def origin_in_call(self, node: cst.BaseExpression, call: cst.Call) -> Origin:
+        """The rows that an expression inside a function has during one of its calls."""
+        function = need(self.functions.callee(call), "not the file's own function")
+        given = _argument_behind(self._local(node), function, call)
+        return self.origin(given or node)
+
+    def require_table(self, node: cst.BaseExpression) -> None:
+        """Refuse an iterator, which cannot be split or read twice."""
+        self.origin(node)
+
+    def training_part(self, split: cst.Call, position: int) -> Origin:
+        return self._from_callers(self._training_part(split, position))
+
+    def _training_part(self, split: cst.Call, position: int) -> Origin:
+        data = need(argument(split, position), "the split's arguments are not in view")
+        return Origin(split, split, self._local(data))
+
+    def _from_callers(self, origin: Origin) -> Origin:
+        """A parameter has the rows of its argument, if every call gives the same."""
+        if origin.whole:
+            return origin._replace(whole=self._from_callers(origin.whole))
+        if not isinstance(origin.key, _Parameter) or origin.key in self._entered:
+            return origin
+        self._entered.add(origin.key)
+        try:
+            given = {self.origin(value) for value in self.functions.given(*origin.key)}
+        finally:
+            self._entered.remove(origin.key)
+        return given.pop() if len(given) == 1 else origin
+
+    def _local(self, node: cst.BaseExpression) -> Origin:
+        """An origin in which a function's parameters stand for themselves."""
         if isinstance(node, cst.Name):
-            return self.origin_at(node.value, self.outline.step(node))
+            if inner := self.outline.inner_scope(node):
+                frame = self._applied_to(inner)
+                return self._local(frame) if frame else Origin(node)
+            return self._local_at(node.value, self.outline.step(node))
         need(not _is_lazy(node), "the rows can be read only once")
-        if (inner := self.kept(node)) and not _is_lazy(inner):
-            return self.origin(inner)
-        if parts := self._side_by_side(node):
+        if (kept := self.kept(node)) and not _is_lazy(kept):
+            return self._local(kept)
+        if parts := self.side_by_side(node):
             counts = Counter(map(self.origin, parts))
             # pandas lines its parts up by index, which need not be by position.
             if len(counts) == 1 or called(node) in (*knowledge.SIDE_BY_SIDE, "concatenate"):
-                return counts.most_common(1)[0][0]
-        if sliced := self.sliced(node):
-            return Origin(node, node, self.origin(sliced))
-        return Origin(node, node)
+                most = counts.most_common(1)[0][0]
+                return self._local(next(part for part in parts if self.origin(part) == most))
+        if whole := self.sliced(node) or self.masked(node):
+            return Origin(node, node, self._local(whole))
+        return self._result(node, None) or Origin(node, node)
 
-    def origin_at(self, name: str, at: Step) -> Origin:
+    def _applied_to(self, function: cst.CSTNode) -> cst.BaseExpression | None:
+        """The frame whose columns are in turn given to a lambda."""
+        call = self.outline.parent.get(self.outline.parent[function])
+        if not isinstance(function, cst.Lambda) or not isinstance(call, cst.Call):
+            return None
+        frame = receiver(call) if called(call) == "apply" and len(call.args) == 1 else None
+        if frame is None or any(called(inner) == "groupby" for inner in walk(frame)):
+            return None
+        return frame if self.is_pandas(frame) and not self.is_one_column(frame) else None
+
+    def _result(self, call: cst.BaseExpression, position: int | None) -> Origin | None:
+        """The rows that one of the file's own functions returns."""
+        function, value = self.functions.callee(call), self.functions.returned(call, position)
+        if not function or not value or not isinstance(call, cst.Call) or call in self._entered:
+            return None
+        self._entered.add(call)
+        try:
+            inner = self._local(value)
+        finally:
+            self._entered.remove(call)
+        if given := _argument_behind(inner, function, call):
+            return self._local(given)
+        if self.functions.sites(function) == [call] and self.functions.runs_once(
+            self.outline.step(call)
+        ):
+            return inner
+        # Each call makes rows of its own, which its results may share.
+        return Origin((call, inner))
+
+    def _local_at(self, name: str, at: Step) -> Origin:
         if (name, at) not in self._found:
             # While it is being worked out, it equals nothing else.
             self._found[name, at] = Origin(object())
@@ -89,236 +161,72 @@ class Alignment:
                 continue
             if step.order >= at.order:
                 break
-            target, value = target_of(step.node), value_of(step.node)
-            if change.binds and value and step.precedes(at):
-                if isinstance(target, cst.Name):
-                    return self.origin(value)
-                names = [code(item) for item in items(target)]
-                if name in names and len(items(value)) == len(names):
-                    return self.origin(items(value)[names.index(name)])
-                if name in names and isinstance(value, cst.Call):
-                    if called(value) == knowledge.SPLIT and names.index(name) % 2 == 0:
-                        return self.training_part(value, names.index(name) // 2)
+            if step is at.scope:
+                return Origin(_Parameter(step, name))
+            if change.binds and step.precedes(at) and (origin := self._assigned(name, step)):
+                return origin
+            if collected := self._collected(name, step, at):
+                return self._local(collected)
             return Origin((name, step, frozenset(step.loops & at.loops)))
         return Origin(object())
 
-    def require_table(self, node: cst.BaseExpression) -> None:
-        """Refuse an iterator, which cannot be split or read twice."""
-        self.origin(node)
+    def _assigned(self, name: str, step: Step) -> Origin | None:
+        target, value = target_of(step.node), value_of(step.node)
+        if value is None or isinstance(target, cst.Name):
+            return self._local(value) if value else None
+        names = [code(item) for item in items(target)]
+        if names.count(name) != 1:
+            return None
+        position = names.index(name)
+        if len(items(value)) == len(names):
+            return self._local(items(value)[position])
+        if isinstance(value, cst.Call) and called(value) == knowledge.SPLIT:
+            return None if position % 2 else self._training_part(value, position // 2)
+        return self._result(value, position)
 
-    def training_part(self, split: cst.Call, position: int) -> Origin:
-        data = need(argument(split, position), "the split's arguments are not in view")
-        return Origin((split, position), split, self.origin(data))
+    def _collected(self, name: str, step: Step, at: Step) -> cst.BaseExpression | None:
+        """What a loop goes over, if each pass adds one item to a list that starts empty."""
+        loop = step.parents[-1] if step.parents else None
+        if called(value_of(step.node)) != "append" or not loop or loop in at.loops:
+            return None
+        *_, (start, _) = [(step, None), *self.outline.writes(name, loop)]
+        empty = value_of(start.node) if isinstance(target_of(start.node), cst.Name) else None
+        inside = [other for other in self.outline.steps if loop in other.parents]
+        is_steady = (
+            isinstance(empty, cst.List)
+            and not empty.elements
+            and start.branches == loop.branches
+            and loop.precedes(at)
+            and [s for s in inside if any(c.name == name for c in s.changes)] == [step]
+            and not any(isinstance(s.node, cst.Break | cst.Continue) for s in inside)
+        )
+        is_plain = isinstance(loop.node, cst.For) and not loop.node.orelse and is_steady
+        return loop.node.iter if is_plain and not _is_lazy(loop.node.iter) else None  # type: ignore[attr-defined]
 
     def _keeps(self, step: Step, change: Change) -> bool:
         """Whether a write leaves the rows as they were, as `frame = frame.fillna(0)` does."""
         if not change.binds or not isinstance(target_of(step.node), cst.Name):
             return not change.moves_rows
         node = value_of(step.node)
-        while node and (inner := self.kept(node)):
+        while node and (inner := self.kept(node) or self._passed_through(node)):
             node = inner
         return isinstance(node, cst.Name) and node.value == change.name
 
-    def kept(self, node: cst.BaseExpression) -> cst.BaseExpression | None:
-        """The operand whose rows an operation keeps in place."""
-        if isinstance(node, cst.Attribute):
-            if node.attr.value == "labels_" and isinstance(node.value, cst.Call):
-                return argument(node.value, 0, "X")
-            return None if node.attr.value in _NOT_COLUMNS else node.value
-        if isinstance(node, cst.Subscript):
-            first, *others = indices(node)
-            if is_everything(first):
-                return _without_indexer(node.value)
-            return node.value if not others and self._names_columns(first) else None
-        if isinstance(node, cst.BinaryOperation):
-            return self._arithmetic(node)
-        if isinstance(node, cst.ListComp) and not (node.for_in.ifs or node.for_in.inner_for_in):
-            return node.for_in.iter
-        return self._through_call(node) if isinstance(node, cst.Call) else None
+    def _passed_through(self, call: cst.BaseExpression) -> cst.BaseExpression | None:
+        """The argument whose rows one of the file's own functions returns."""
+        function, value = self.functions.callee(call), self.functions.returned(call, None)
+        return _argument_behind(self._local(value), function, call) if function and value else None
 
-    def _names_columns(self, index: cst.CSTNode) -> bool:
-        if not isinstance(index, cst.BaseExpression):
-            return False
-        made = self.outline.definition(index) or index
-        is_mask = isinstance(made, cst.Comparison | cst.UnaryOperation) or called(made) in _MASKS
-        if isinstance(made, cst.BinaryOperation):
-            is_mask = not isinstance(made.operator, cst.Add | cst.Modulo)
-        return not is_mask and not isinstance(made, cst.BaseNumber)
 
-    def _arithmetic(self, node: cst.BinaryOperation) -> cst.BaseExpression | None:
-        if isinstance(node.operator, cst.Subtract | cst.Divide | cst.Power):
-            return node.right if literal(node.left) is not ... else node.left
-        if isinstance(node.operator, cst.Add) and not self.blocks(node):
-            is_scalar = isinstance(literal(node.right), str | int | float)
-            return node.left if is_scalar or self.is_pandas(node.left) else None
+def _argument_behind(
+    origin: Origin, function: Step, call: cst.BaseExpression
+) -> cst.BaseExpression | None:
+    if not isinstance(origin.key, _Parameter) or origin.key.function is not function:
         return None
-
-    def _through_call(self, call: cst.Call) -> cst.BaseExpression | None:
-        name, owner, first = called(call), receiver(call), argument(call, 0, "X", "data")
-        if self.is_library_function(call):
-            rebuilt = name == "DataFrame" and isinstance(first, cst.Dict)
-            return first if name in knowledge.KEEPING_FUNCTIONS and not rebuilt else None
-        if owner is None:
-            return None
-        if name in knowledge.APPLYING_METHODS:
-            return None if any(called(inner) == "groupby" for inner in walk(owner)) else first
-        if name == "reshape":
-            shape = items(first) or positional(call)
-            counted = self._counted(shape[0]) if shape else None
-            if counted:
-                return owner if self.origin(counted) == self.origin(owner) else None
-            as_column = [literal(size) for size in shape] == [-1, 1]
-            return owner if as_column and self._is_one_column(owner) else None
-        keeps = name in knowledge.KEEPING_METHODS or drops_columns(call)
-        return owner if keeps or (name == "apply" and self._is_one_column(owner)) else None
-
-    def is_library_function(self, call: cst.Call) -> bool:
-        name = root(call.func)
-        if not name or any(isinstance(n, cst.Call | cst.Subscript) for n in walk(call.func)):
-            return False
-        if isinstance(call.func, cst.Name) and not self.outline.is_bound(name.value):
-            return True
-        return self.outline.imported(call.func, self.outline.step(call)) is not None
-
-    def _is_one_column(self, node: cst.BaseExpression) -> bool:
-        current: cst.BaseExpression | None = node
-        while current:
-            if isinstance(current, cst.Subscript):
-                index = indices(current)[-1]
-                if isinstance(index, cst.Name) and not self.outline.definition(index):
-                    step = self.outline.binder(index.value, self.outline.step(index))
-                    return step is not None and isinstance(step.node, cst.For)
-                return isinstance(literal(self.outline.definition(index) or index), str)
-            if isinstance(current, cst.Attribute) and current.attr.value != "values":
-                return True
-            current = self.outline.definition(current) or self.kept(current)
-        return False
-
-    def is_pandas(self, node: cst.BaseExpression) -> bool | None:
-        """True for a frame or a series, False for an array, and None if it is not plain."""
-        current: cst.BaseExpression | None = node
-        while current:
-            name = current.attr.value if isinstance(current, cst.Attribute) else called(current)
-            if name == "values" or name in knowledge.TO_ARRAY:
-                return None if "list" in name or "sequences" in name else False
-            if name in ("DataFrame", "Series", "get_dummies", "drop") or name.startswith("read_"):
-                return True
-            current = self.outline.definition(current) or self.kept(current)
-        return None
-
-    def _side_by_side(self, node: cst.BaseExpression) -> list[cst.BaseExpression]:
-        if not isinstance(node, cst.Call):
-            return []
-        across = called(node) in knowledge.END_TO_END and literal(argument(node, 1, "axis")) == 1
-        parts = items(argument(node, 0)) if across or called(node) in knowledge.SIDE_BY_SIDE else []
-        name = self.outline.imported(node.func, self.outline.step(node)) if parts else None
-        if called(node) == "hstack" and not (name or "").startswith("scipy."):
-            # NumPy puts vectors end to end.
-            return parts if any(map(self._is_matrix, parts)) else []
-        return parts
-
-    def _is_matrix(self, node: cst.BaseExpression) -> bool:
-        node = self.outline.definition(node) or node
-        if isinstance(node, cst.Attribute) and node.attr.value == "values":
-            return self._is_matrix(node.value)
-        if isinstance(node, cst.Subscript):
-            return isinstance(indices(node)[-1], cst.List)
-        return called(node) in knowledge.MATRICES
-
-    def blocks(self, node: cst.BaseExpression | None) -> list[cst.BaseExpression]:
-        """The operands of a concatenation of rows."""
-        if isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Add):
-            left = self.blocks(node.left)
-            sides = [self.outline.definition(side) or side for side in (node.left, node.right)]
-            lists = any(
-                called(side) in ("list", "tolist", "to_list")
-                or isinstance(side, cst.List | cst.ListComp)
-                for side in sides
-            )
-            return [*(left or [node.left]), node.right] if left or lists else []
-        if not isinstance(node, cst.Call) or self._side_by_side(node):
-            return []
-        if called(node) in knowledge.END_TO_END:
-            return items(argument(node, 0))
-        if called(node) == "append" and (owner := receiver(node)):
-            return (
-                positional(node)[:2]
-                if self.is_library_function(node)
-                else [owner, *positional(node)[:1]]
-            )
-        return []
-
-    def sliced(self, node: cst.CSTNode) -> cst.BaseExpression | None:
-        """The operand of `rows[:n]` or `rows.iloc[:n, ...]`."""
-        if not isinstance(node, cst.Subscript):
-            return None
-        first = indices(node)[0]
-        by_label = isinstance(node.value, cst.Attribute) and node.value.attr.value == "loc"
-        if isinstance(first, cst.Slice) and not first.step and not by_label:
-            return _without_indexer(node.value)
-        return None
-
-    def _counted(self, node: cst.CSTNode) -> cst.BaseExpression | None:
-        """The operand of `len(rows)` or `rows.shape[0]`."""
-        if isinstance(node, cst.Call) and called(node) == "len":
-            return argument(node, 0)
-        if isinstance(node, cst.Subscript) and isinstance(node.value, cst.Attribute):
-            if node.value.attr.value == "shape" and literal(indices(node)[0]) == 0:
-                return node.value.value
-        return None
-
-    def moved(
-        self, node: cst.BaseExpression, to: Step, rows: cst.BaseExpression | None = None
-    ) -> str:
-        """Code that gives, at another statement, the value that an expression has in its place.
-
-        `rows` is an expression at that statement, which may stand in for others that are counted.
-        """
-        for inner in walk(node):
-            if isinstance(inner, cst.Call):
-                need(called(inner) in knowledge.PURE and "inplace" not in keywords(inner), "a call")
-            need(not isinstance(inner, cst.BaseComp | cst.Lambda | cst.NamedExpr), "a nested scope")
-        replacing: dict[cst.CSTNode, str] = {}
-        for name in variables(node):
-            if not self.outline.differences(name, to):
-                continue
-            if any(self._counted(above) is name for above in self.outline.ancestors(name)):
-                if self.origin(name) == self.origin_at(name.value, to):
-                    continue
-                if isinstance(rows, cst.Name) and self.origin(name) == self.origin(rows):
-                    replacing[name] = rows.value
-                    continue
-            column = self.outline.parent[name]
-            if isinstance(column, cst.Subscript) and (source := self._assigned_to(column)):
-                replacing[column] = operand(self.moved(source, to, rows))
-                continue
-            value = self.outline.resolved(name)
-            if value is name:
-                raise RefusedError(f"`{name.value}` has another value there")
-            text = self.moved(value, to, rows)
-            replacing[name] = text if name is node else operand(text)
-        return code(node, replacing)
-
-    def _assigned_to(self, column: cst.Subscript) -> cst.BaseExpression | None:
-        """What `frame["name"]` was last set to, if that is a column of the very same rows."""
-        frame, wanted = column.value, strings(indices(column)[0])
-        if not isinstance(frame, cst.Name) or not wanted:
-            return None
-        for step, change in reversed(self.outline.changed_since_binding(frame)):
-            if change.moves_rows or not change.columns or change.columns & wanted:
-                target, value = target_of(step.node), value_of(step.node)
-                is_set = target and same(target, column) and step.precedes(self.outline.step(frame))
-                if not is_set or not isinstance(value, cst.Subscript):
-                    return None
-                return value if self.origin(value) == self.origin(frame) else None
-        return None
+    definition = cst.ensure_type(function.node, cst.FunctionDef)
+    return (bound_to(definition, cst.ensure_type(call, cst.Call)) or {}).get(origin.key.name)
 
 
 def _is_lazy(node: cst.BaseExpression) -> bool:
     is_builtin = isinstance(node, cst.Call) and isinstance(node.func, cst.Name)
     return isinstance(node, cst.GeneratorExp) or (is_builtin and called(node) in knowledge.LAZY)
-
-
-def _without_indexer(node: cst.BaseExpression) -> cst.BaseExpression:
-    indexes = isinstance(node, cst.Attribute) and node.attr.value in ("loc", "iloc")
-    return node.value if indexes else node  # type: ignore[attr-defined]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count, dropwhile, pairwise, takewhile
 from typing import Literal, NamedTuple
@@ -12,13 +14,13 @@ import libcst as cst
 
 from leaklint.findings import Edit, Safety
 from leaklint.fixes.outline import Outline, Step
-from leaklint.fixes.syntax import code, need
+from leaklint.fixes.syntax import RefusedError, code, need
 from leaklint.sources.document import Cell
 from leaklint.sources.positions import Extent, locate
 
 
 class _Request(NamedTuple):
-    kind: Literal["replace", "before", "after", "remove"]
+    kind: Literal["replace", "follow", "before", "after", "remove"]
     node: cst.CSTNode
     text: str
 
@@ -27,8 +29,12 @@ class Draft:
     def __init__(self, outline: Outline, title: str, safety: Safety = "safe") -> None:
         self.title = title
         self.safety: Safety = safety
-        # Whether the learning moves into a library's pipeline, where the flow has no mark for it.
-        self.into_pipeline = False
+        # What else it does, to follow the title.
+        self.notes: dict[str, None] = {}
+        # The calls that now refit the step inside a pipeline, where the flow has no mark for it.
+        self.pipelined: set[cst.CSTNode] = set()
+        # The names that it has defined, by the code that they stand for.
+        self.written: dict[str, str] = {}
         self._outline = outline
         self._requests: dict[_Request, None] = {}
         self._taken = set(outline.names)
@@ -36,6 +42,14 @@ class Draft:
     def replace(self, node: cst.CSTNode, text: str) -> None:
         if text != code(node):
             self._requests[_Request("replace", node, text)] = None
+
+    def follow(self, node: cst.CSTNode, text: str) -> None:
+        """Insert code right after an expression."""
+        self._requests[_Request("follow", node, text)] = None
+
+    def append_argument(self, call: cst.Call, text: str) -> None:
+        """Unlike `set_arguments`, this leaves the other arguments free to be changed."""
+        self.follow(call.args[-1].value, f", {text}")
 
     def set_arguments(self, call: cst.Call, **wanted: str | None) -> None:
         """Set keyword arguments, or with None remove them. The others keep their layout."""
@@ -80,6 +94,21 @@ class Draft:
         need(step.alone, "it shares its line with another statement")
         self._requests[_Request(kind, step.node, "\0".join(lines))] = None
 
+    @contextmanager
+    def if_possible(self) -> Iterator[None]:
+        """A part of the rewrite that is left out, as a whole, if it is refused."""
+        saved = (
+            dict(self._requests),
+            set(self._taken),
+            dict(self.written),
+            dict(self.notes),
+            self.safety,
+        )
+        try:
+            yield
+        except RefusedError:
+            self._requests, self._taken, self.written, self.notes, self.safety = saved
+
     def fresh(self, name: str) -> str:
         """A name that the file does not use."""
         options = (name if number == 1 else f"{name}_{number}" for number in count(1))
@@ -105,15 +134,12 @@ class Draft:
             else need(alias not in outline.names and alias, "the name is taken") or name
         )
         line = f"from {module} import {name}" + ("" if local == name else f" as {local}")
-        top = at
-        while top.scope:
-            top = top.scope
-        earlier = outline.steps[: top.outermost.order]
+        earlier = outline.steps[: at.top.order]
         imports = list(takewhile(_is_import, dropwhile(lambda s: not _is_import(s), earlier)))
         if imports:
             self.after(imports[-1], line)
         else:
-            self.before(top.outermost, line)
+            self.before(at.top, line)
         return local
 
     def edits(self) -> tuple[Edit, ...]:
@@ -146,6 +172,9 @@ class _Page:
         margin = opening[: len(opening) - len(opening.lstrip())]
         if request.kind == "replace":
             return self._narrowed(extent, _continued(request.text, margin))
+        if request.kind == "follow":
+            need(not getattr(request.node, "rpar", ()), "it is in brackets")
+            return self._edit(last, extent.end_column, last, extent.end_column, request.text)
         unit = self._cell.module.default_indent
         new = [
             line and margin + _continued(re.sub("^\t", unit, line), margin)

@@ -18,6 +18,7 @@ from leaklint.fixes.syntax import (
     receiver,
     root,
     strings,
+    value_of,
     walk,
 )
 
@@ -32,6 +33,10 @@ class Change(NamedTuple):
     moves_rows: bool = False
     # The only columns that change, if they are known.
     columns: frozenset[str] | None = None
+    # Whether it does no more than take columns away.
+    drops: bool = False
+    # Whether it fits a learner anew.
+    fits: bool = False
 
 
 def binding(name: str) -> Change:
@@ -76,6 +81,21 @@ def _stored(target: cst.CSTNode) -> Iterator[Change]:
         yield Change(name.value, moves_rows=adds, columns=columns_of(target))
 
 
+def narrowed(statement: cst.CSTNode, change: Change) -> Change:
+    """`frame = frame.assign(...)` or `.drop(columns=...)`, as if it were done in place."""
+    value, owner = value_of(statement), receiver(value_of(statement))
+    is_own = change.binds and isinstance(owner, cst.Name) and owner.value == change.name
+    if not is_own or not isinstance(value, cst.Call) or any(arg.star for arg in value.args):
+        return change
+    if called(value) == "assign":
+        return Change(change.name, columns=frozenset(keywords(value)))
+    return _dropping(change.name, value) if drops_columns(value) else change
+
+
+def _dropping(name: str, drop: cst.Call) -> Change:
+    return Change(name, columns=strings(argument(drop, 0, "columns", "labels")), drops=True)
+
+
 def _in_place(call: cst.Call, *, is_statement: bool) -> Iterator[Change]:
     method, first = called(call), next(iter(positional(call)), None)
     if method == "shuffle" and is_statement and (shuffled := root(first)):
@@ -84,16 +104,16 @@ def _in_place(call: cst.Call, *, is_statement: bool) -> Iterator[Change]:
         return
     if "inplace" in keywords(call) and literal(keywords(call)["inplace"]) is not False:
         if drops_columns(call):
-            yield Change(owner.value, columns=strings(argument(call, 0, "columns", "labels")))
+            yield _dropping(owner.value, call)
         else:
             moves = method not in knowledge.KEEPING_METHODS
             yield Change(owner.value, moves_rows=moves, columns=columns_of(receiver(call)))
     elif method == "pop" and strings(first):
-        yield Change(owner.value, columns=strings(first))
+        yield Change(owner.value, columns=strings(first), drops=True)
     elif method == "pop" or (method in knowledge.LIST_CHANGES and is_statement):
         yield Change(owner.value, moves_rows=True)
     elif method in knowledge.FITS or method in ("partial_fit", "set_params", "set_output"):
-        yield Change(owner.value)
+        yield Change(owner.value, fits=method in knowledge.FITS)
 
 
 def changes(statement: cst.CSTNode, parts: list[cst.CSTNode]) -> Iterator[Change]:
@@ -101,7 +121,9 @@ def changes(statement: cst.CSTNode, parts: list[cst.CSTNode]) -> Iterator[Change
     if isinstance(statement, cst.AugAssign) and isinstance(statement.target, cst.Name):
         grows = isinstance(statement.operator, cst.AddAssign | cst.MultiplyAssign)
         yield Change(statement.target.value, moves_rows=grows)
-    elif isinstance(statement, cst.AnnAssign | cst.AugAssign | cst.For | cst.Del):
+    elif isinstance(statement, cst.Del):
+        yield from (c._replace(drops=not c.binds) for c in _stored(statement.target))
+    elif isinstance(statement, cst.AnnAssign | cst.AugAssign | cst.For):
         yield from _stored(statement.target)
     elif isinstance(statement, cst.FunctionDef | cst.ClassDef):
         yield binding(statement.name.value)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import libcst as cst
@@ -28,46 +30,72 @@ from leaklint.fixes.syntax import (
 
 
 def constructor(outline: Outline, learner: cst.BaseExpression | None) -> cst.Call:
-    """The call that made a library's object."""
+    """The call that made an object."""
     while learner and not (isinstance(learner, cst.Call) and called(learner) != "fit"):
         learner = receiver(learner) or outline.definition(learner)
     if not isinstance(learner, cst.Call):
         raise RefusedError("the learner's class is not in view")
-    own = [s for s in outline.steps if isinstance(s.node, cst.ClassDef | cst.FunctionDef)]
-    need(not any(step.binds(called(learner)) for step in own), "the learner is the file's own")
     return learner
+
+
+def name_for(kind: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", kind).lower()
+
+
+def _kind(outline: Outline, made: cst.Call) -> str:
+    """The library's name for a learner's class. One of the file's own must learn nothing."""
+    for step in outline.steps:
+        if isinstance(step.node, cst.ClassDef | cst.FunctionDef) and step.binds(called(made)):
+            fits = [s for s in outline.within(step) if s.scope is step and s.binds("fit")]
+            body = [inner.node for fit in fits for inner in outline.within(fit)[1:]]
+            is_idle = [code(node).strip() for node in body] == ["return self"]
+            need(is_idle and "fit_transform" not in code(step.node), "it is the file's own")
+            return knowledge.STATELESS
+    return (outline.imported(made.func, outline.step(made)) or called(made)).rpartition(".")[2]
+
+
+def _makers(outline: Outline, learner: cst.BaseExpression | None) -> Iterator[tuple[str, cst.Call]]:
+    """A learner's class and constructor, then those of the steps inside it."""
+    made = plain_call(constructor(outline, learner))
+    yield (kind := _kind(outline, made)), made
+    if kind in knowledge.PIPELINES:
+        inner = positional(made)
+        if kind in knowledge.NAMED_PIPELINES:
+            listed = outline.resolved(need(argument(made, 0, "steps", "transformer_list"), "steps"))
+            inner = [need(items(step)[1:], "a step")[0] for step in need(items(listed), "steps")]
+        for step in inner:
+            yield from _makers(outline, step)
+
+
+def kinds_in(outline: Outline, learner: cst.BaseExpression | None) -> set[str]:
+    return {kind for kind, _ in _makers(outline, learner)}
 
 
 def require_refittable(outline: Outline, learner: cst.BaseExpression | None) -> str:
     """The learner's class, if it can be fitted on some rows and applied to others."""
-    made = constructor(outline, learner)
-    kind = called(made)
-    if kind in knowledge.PIPELINES:
-        steps = items(positional(made)[0]) if kind == "Pipeline" and positional(made) else []
-        inner = [items(step)[-1] for step in steps if items(step)] or positional(made)
-        need(all(require_refittable(outline, s) in knowledge.TRANSFORMERS for s in inner), "a step")
-        return kind
-    known = knowledge.TRANSFORMERS | knowledge.CLUSTERERS | {knowledge.TOKENIZER}
-    need(kind in known, "the learner may not take rows that it has not seen")
-    need(literal(keywords(made).get("copy")) is not False, "it changes its input in place")
+    makers = list(_makers(outline, learner))
+    alone = knowledge.CLUSTERERS | {knowledge.TOKENIZER} if len(makers) == 1 else frozenset()
+    for kind, made in makers:
+        known = knowledge.TRANSFORMERS | knowledge.PIPELINES | alone
+        need(kind in known, "the learner may not take rows that it has not seen")
+        need(literal(keywords(made).get("copy")) is not False, "it changes its input in place")
+        require_unbounded(outline, kind)
+        if kind in knowledge.VARIABLE_WIDTH and not {"max_features", "vocabulary"} & set(
+            keywords(made)
+        ):
+            require_free_width(outline)
+    return makers[0][0]
+
+
+def require_unbounded(outline: Outline, kind: str) -> None:
+    """Min-max scaling can make other rows than those it has seen negative."""
     if kind == "MinMaxScaler":
-        used = {name.value for step in outline.steps for name in step.reads}
-        need(not used & knowledge.NON_NEGATIVE, "later code may not take negative numbers")
-    if kind in knowledge.VARIABLE_WIDTH and "max_features" not in keywords(made):
-        require_free_width(outline)
-    if kind == knowledge.TOKENIZER:
-        require_free_vocabulary(outline)
-    return kind
+        require_negatives_borne(outline)
 
 
-def require_free_vocabulary(outline: Outline) -> None:
-    """Weights cut down to the vocabulary stop fitting a layer of a set size if it shrinks."""
-    calls = [node for node in outline.nodes() if isinstance(node, cst.Call)]
-    if any(called(call) == "min" and "word_index" in code(call) for call in calls):
-        for call in calls:
-            if called(call) == "Embedding" and "weights" in keywords(call):
-                size = code(outline.resolved(need(argument(call, 0, "input_dim"), "no size")))
-                need("word_index" in size or ".shape" in size, "an embedding's size is set apart")
+def require_negatives_borne(outline: Outline) -> None:
+    used = {name.value for step in outline.steps for name in step.reads}
+    need(not used & knowledge.NON_NEGATIVE, "later code may not take negative numbers")
 
 
 def require_free_width(outline: Outline) -> None:

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 
 import libcst as cst
 
-from leaklint.fixes.effects import Change, binding, changes, columns_of
+from leaklint.fixes.effects import Change, binding, changes, columns_of, narrowed
 from leaklint.fixes.knowledge import FAMILIAR_PACKAGES
 from leaklint.fixes.syntax import (
     RefusedError,
+    bound_to,
     children,
     code,
     items,
@@ -44,6 +45,8 @@ class Step:
     branches: tuple[cst.CSTNode, ...]
     # Whether it has its lines to itself.
     alone: bool
+    # The order of the first statement past its blocks.
+    end: int = 0
     reads: list[cst.Name] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
 
@@ -54,6 +57,11 @@ class Step:
     @property
     def outermost(self) -> Step:
         return self.parents[0] if self.parents else self
+
+    @property
+    def top(self) -> Step:
+        """The statement at the file's top level that holds it."""
+        return self.scope.top if self.scope else self.outermost
 
     def precedes(self, other: Step) -> bool:
         """Whether it has surely run by the time that `other` does."""
@@ -76,6 +84,7 @@ class Outline:
         self._writes: dict[tuple[Step | None, str], list[Write]] = defaultdict(list)
         self._aliases: dict[tuple[Step | None, str], set[str]] = defaultdict(set)
         self._functions: dict[str, Step] = {}
+        self._unread: set[str] = set()
         # Names that a function may bind from afar.
         self._shared: set[str] = set()
         for cell in document.cells:
@@ -118,6 +127,7 @@ class Outline:
                 self._add(
                     block, cell, scope, (*parents, step), branches if sure else (*branches, block)
                 )
+        step.end = len(self.steps)
 
     def _is_stored(self, node: cst.CSTNode) -> bool:
         while isinstance(above := self.parent.get(node), cst.Element | cst.Tuple | cst.List):
@@ -126,6 +136,9 @@ class Outline:
         return stores and getattr(above, "target", None) is node
 
     def _link(self) -> None:
+        self._unread = {
+            s.node.name.value for s in self.steps if isinstance(s.node, cst.FunctionDef)
+        }
         for step in self.steps:
             node = step.node
             if isinstance(node, cst.Global | cst.Nonlocal):
@@ -138,10 +151,16 @@ class Outline:
                         self._writes[step, name].append((step, binding(name)))
             self._note_aliases(step)
             step.changes += [*self._through_calls(step), *self._through_imports(step)]
+            step.changes += [
+                change._replace(name=alias)
+                for change in step.changes
+                if not change.binds
+                for alias in sorted(self._aliases[step.scope, change.name] - {change.name})
+            ]
+            # A name is bound once the calls that give its value have run.
+            step.changes.sort(key=lambda change: change.binds)
             for change in step.changes:
-                others = () if change.binds else self._aliases[step.scope, change.name]
-                for name in {change.name, *others}:
-                    self._writes[step.scope, name].append((step, change._replace(name=name)))
+                self._writes[step.scope, change.name].append((step, change))
 
     def _note_aliases(self, step: Step) -> None:
         node = step.node
@@ -161,16 +180,28 @@ class Outline:
         """What the file's own functions change in their arguments and in outer variables."""
         for name in step.reads:
             call, function = self.parent[name], self._functions.get(name.value)
-            if not function or not isinstance(call, cst.Call) or function is step.scope:
+            if not isinstance(call, cst.Call) or (function and function is step.scope):
                 continue
             given = [arg.value.value for arg in call.args if isinstance(arg.value, cst.Name)]
-            for (scope, inner), writes in list(self._writes.items()):
-                if scope is function and writes:
-                    is_local = any(change.binds for _, change in writes)
-                    reached = given if writes[0][0] is function else [] if is_local else [inner]
-                    for _, change in writes:
-                        if not change.binds:
-                            yield from (change._replace(name=outer) for outer in reached)
+            if function:
+                yield from self._changed_by(function, call, given)
+            elif step.scope and name.value in self._unread:
+                # It is defined further down, and may do anything to them.
+                yield from (Change(outer, moves_rows=True) for outer in given)
+
+    def _changed_by(self, function: Step, call: cst.Call, given: list[str]) -> Iterator[Change]:
+        bound = bound_to(cst.ensure_type(function.node, cst.FunctionDef), call)
+        for (scope, inner), writes in list(self._writes.items()):
+            if scope is not function or not writes:
+                continue
+            reached = [] if any(change.binds for _, change in writes) else [inner]
+            if writes[0][0] is function:
+                value = (bound or {}).get(inner)
+                named = [v.value for v in (value, *items(value)) if isinstance(v, cst.Name)]
+                reached = given if bound is None else named
+            for _, change in writes:
+                if not change.binds:
+                    yield from (change._replace(name=outer) for outer in reached)
 
     def _through_imports(self, step: Step) -> Iterator[Change]:
         """An unfamiliar function whose result is not used is there to change something."""
@@ -183,6 +214,13 @@ class Outline:
 
     def step(self, node: cst.CSTNode) -> Step:
         return need(self._step_of.get(node), "it is in another file")
+
+    def within(self, step: Step) -> list[Step]:
+        """A statement, and those in its blocks."""
+        return self.steps[step.order : step.end]
+
+    def last_in(self, step: Step) -> Step:
+        return self.steps[step.end - 1]
 
     def nodes(self) -> Iterator[cst.CSTNode]:
         return iter(self._step_of)
@@ -218,9 +256,33 @@ class Outline:
         last = next((s for s, change in reversed(self.writes(name, at)) if change.binds), None)
         return last if last and last.precedes(at) else None
 
+    def binders(self, name: cst.Name) -> list[Step]:
+        """Every statement that may have given this use of a variable its object."""
+        at, found = self.step(name), list[Step]()
+        writes = [] if name.value in self._shared else self.writes(name.value, at)
+        for step, change in writes:
+            if change.binds:
+                is_sure = step.scope is at.scope and step.precedes(at)
+                found = [step] if is_sure else [*found, step]
+        return found
+
+    def inner_scope(self, name: cst.Name) -> cst.CSTNode | None:
+        """The lambda or comprehension that a name belongs to, if any."""
+        for above in self.ancestors(name):
+            if isinstance(above, cst.Lambda):
+                own = [parameter.name for parameter in above.params.params]
+            elif isinstance(above, cst.BaseComp):
+                loops = (n for n in walk(above.for_in) if isinstance(n, cst.CompFor))
+                own = [target for loop in loops for target in variables(loop.target)]
+            else:
+                continue
+            if any(other.value == name.value for other in own):
+                return above
+        return None
+
     def definition(self, node: cst.CSTNode | None) -> cst.BaseExpression | None:
         """The expression that was assigned to this use of a variable."""
-        if not isinstance(node, cst.Name):
+        if not isinstance(node, cst.Name) or self.inner_scope(node):
             return None
         step = self.binder(node.value, self.step(node))
         plain = step and isinstance(target_of(step.node), cst.Name)
@@ -258,7 +320,9 @@ class Outline:
             if ((step, change) in one) != ((step, change) in other)
             or apart & {step, *step.loops}
             or (step.order in between and step.scope is here.scope is at.scope)
-            if change.moves_rows or not used or not change.columns or used & change.columns
+            if _touches(
+                narrowed(step.node, change), used, at.order < step.order < here.order and not apart
+            )
         ]
 
     def is_stable(self, node: cst.CSTNode, at: Step) -> bool:
@@ -295,3 +359,11 @@ class Outline:
 
     def is_bound(self, name: str) -> bool:
         return any(writes for (_, bound), writes in self._writes.items() if bound == name)
+
+
+def _touches(change: Change, used: frozenset[str] | None, is_undone: bool) -> bool:
+    """Whether a change bears on some columns, or on the whole table if none are named."""
+    if change.moves_rows or not used:
+        return True
+    # A column that is there now was there before others were dropped.
+    return not (change.drops and is_undone) and (not change.columns or bool(used & change.columns))

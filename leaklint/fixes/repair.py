@@ -11,11 +11,10 @@ from leaklint.checks.leak import Leak
 from leaklint.findings import Fix
 from leaklint.fixes.contents import edited
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.rewrites import looking_back, pipelines, split_first, splitters
-from leaklint.fixes.rewrites.narrowing import learn_from_training_rows
+from leaklint.fixes.rewrites import apart, looking_back, pipelines, split_first, splitters, stopping
 from leaklint.fixes.rewrites.reusing import reuse_training_state
 from leaklint.fixes.rewrites.target import drop_label
-from leaklint.fixes.sketches import sketch
+from leaklint.fixes.sketches import SKETCHED, sketch
 from leaklint.fixes.study import Case, Revised, Study, content_of
 from leaklint.fixes.syntax import RefusedError, need
 from leaklint.fixes.verification import verify
@@ -23,14 +22,14 @@ from leaklint.fixes.verification import verify
 Rewrite = Callable[[Case], Draft]
 _LEARNING = (
     split_first.transform_after_split,
-    pipelines.transform_in_folds,
-    learn_from_training_rows,
+    apart.learn_apart,
+    apart.learn_apart_from_split,
 )
 SAFE: dict[str, tuple[Rewrite, ...]] = {
     "LK101": _LEARNING,
-    "LK102": (learn_from_training_rows,),
+    "LK102": _LEARNING[1:],
     "LK103": _LEARNING,
-    "LK104": (pipelines.transform_in_folds,),
+    "LK104": (apart.learn_apart,),
     "LK105": (reuse_training_state,),
     "LK201": (split_first.resample_after_split, pipelines.resample_in_folds),
     "LK301": (drop_label,),
@@ -40,7 +39,7 @@ UNSAFE: dict[str, tuple[Rewrite, ...]] = {
     "LK401": (looking_back.lag,),
     "LK402": (looking_back.trail,),
     "LK404": (splitters.split_by_time,),
-    "LK501": (splitters.stop_on_validation,),
+    "LK501": (stopping.stop_on_validation,),
 }
 
 
@@ -53,26 +52,28 @@ class Repair(NamedTuple):
 def repair(study: Study, leak: Leak, *, unsafe: bool) -> Repair | None:
     for rewrite in SAFE.get(leak.code) or (UNSAFE.get(leak.code, ()) if unsafe else ()):
         try:
-            return attempt(rewrite, Case(study, leak))
+            return attempt(rewrite, Case(study, leak), unsafe=unsafe)
         except (RefusedError, cst.ParserSyntaxError):
             continue
     return None
 
 
-def attempt(rewrite: Rewrite, case: Case) -> Repair:
+def attempt(rewrite: Rewrite, case: Case, *, unsafe: bool) -> Repair:
     study, path = case.study, case.document.path
     # Code that was skipped may use anything.
     need(not any(cell.flaws for cell in case.document.cells), "the file has syntax errors")
     draft = rewrite(case)
+    need(unsafe or draft.safety == "safe", "it guesses at intent")
     edits = need(draft.edits(), "nothing would change")
     content = edited(path, content_of(study.project, path), edits)
     after = Study(Revised(study.project, {path: content}), study.job, study.settings)
     verify(case, draft, edits, after)
-    return Repair(Fix(title=draft.title, safety=draft.safety, edits=edits), after)
+    title = ", ".join([draft.title, *draft.notes])
+    return Repair(Fix(title=title, safety=draft.safety, edits=edits), after)
 
 
 def suggested_code(study: Study, leak: Leak) -> str | None:
     try:
-        return sketch(Case(study, leak)) if leak.code in SAFE else None
+        return sketch(Case(study, leak)) if leak.code in SKETCHED else None
     except (RefusedError, cst.ParserSyntaxError):
         return None

@@ -2,56 +2,79 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import libcst as cst
 
 from leaklint.fixes import knowledge
+from leaklint.fixes.alignment import Alignment
+from leaklint.fixes.lessons import Replacements, fitted_on, group_fill, narrowed, scaled_by
+from leaklint.fixes.operations import grouping_of
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
+    RefusedError,
     argument,
     called,
     code,
-    items,
-    literal,
     need,
+    operand,
     plain_call,
     positional,
     receiver,
     root,
+    same,
+    variables,
     walk,
 )
 
-_LONGEST = 400
-# The class that does what one of these functions does, and can be fitted.
-_SCALERS = {
-    "scale": "StandardScaler",
-    "zscore": "StandardScaler",
-    "minmax_scale": "MinMaxScaler",
-    "robust_scale": "RobustScaler",
-}
+SKETCHED = ("LK101", "LK102", "LK103", "LK104", "LK105", "LK201")
+_LONGEST = 600
+
+
+class _Placeholder(NamedTuple):
+    """A function that stands for however the user would get the rows to learn from."""
+
+    name: str
+    note: str
+
+    def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
+        return f"{self.name}({text or code(data)})"
+
+    def twice(self, data: cst.BaseExpression) -> str:
+        need(not any(called(node) in knowledge.FITS for node in walk(data)), "it would fit twice")
+        return code(data)
+
+    def library(self, module: str, name: str) -> str:
+        return name
+
+
+_OF_SPLIT = _Placeholder("training_part", "With `training_part` picking the training rows")
+_OF_FOLD = _Placeholder(
+    "training_part", "In each fold, with `training_part` picking its training rows"
+)
+_OF_OTHER_TABLE = _Placeholder(
+    "training_side", "With `training_side` giving the same for the training rows, at this stage"
+)
 
 
 def sketch(case: Case) -> str:
     exposures = need(case.exposures, "nothing is held out")
-    need(not isinstance(case.step.node, cst.BaseCompoundStatement), "a header")
     in_folds = any(exposure.trial and exposure.trial.in_folds for exposure in exposures)
     if called(case.node) in knowledge.RESAMPLES:
-        lead = "In each fold" if in_folds else "After the split"
-        return f"# {lead}:\n{_resampled(case)}"
-    calls = need([plain_call(mark.place.node) for mark in case.marks], "nothing is learned")
-    if case.leak.code == "LK105":
-        changed = {call: _reused(case, call) for call in calls}
-        note = "Reuse what was learned on the training side, here called `train`"
-    else:
-        changed = {call: _narrowed(case, call) for call in calls}
-        whose = (
-            "In each fold, with `training_part` picking its"
-            if in_folds
-            else "With `training_part` picking the"
-        )
-        note = f"{whose} training rows"
-    text = code(case.step.node, dict(changed.items()))
+        return f"# {'In each fold' if in_folds else 'After the split'}:\n{_resampled(case)}"
+    writer = _OF_OTHER_TABLE if case.leak.code == "LK105" else _OF_FOLD if in_folds else _OF_SPLIT
+    calls = need([mark.place.node for mark in case.marks], "nothing is learned")
+    changed: Replacements = {}
+    for node in walk(case.step.node):
+        # One that is taken twice, as in `counts[counts < 5]`, must stay equal.
+        if isinstance(node, cst.Call) and any(same(node, call) for call in calls):
+            changed |= _corrected(case.alignment, plain_call(node), writer)
+    need(changed, "it is not in view")
+    steps = sorted({case.step, *map(case.outline.step, changed)}, key=lambda step: step.order)
+    need(not any(isinstance(step.node, cst.BaseCompoundStatement) for step in steps), "a header")
+    text = "\n".join(code(step.node, changed).rstrip("; ") for step in steps)
     need(len(text) <= _LONGEST, "too long to show")
-    return f"# {note}:\n{text}"
+    return f"# {writer.note}:\n" + "\n".join(filter(str.strip, text.splitlines()))
 
 
 def _resampled(case: Case) -> str:
@@ -63,47 +86,56 @@ def _resampled(case: Case) -> str:
     return f"{both} = {code(plain_call(case.node).func)}({both})"
 
 
-def _part(data: cst.CSTNode) -> str:
-    return f"training_part({code(data)})"
+def _corrected(alignment: Alignment, call: cst.Call, writer: _Placeholder) -> Replacements:
+    """As a rewrite would have it, or else in a form that a rewrite could not vouch for."""
+    name, subject = called(call), _subject(alignment, call)
+    if name in knowledge.FITS:
+        fitted_on(call)
+    elif not group_fill(alignment, call):
+        _require_whole_rows(alignment, subject)
+    try:
+        return narrowed(alignment, call, writer)
+    except RefusedError:
+        if name in ("scale", "zscore") and len(call.args) == 1:
+            data, part = operand(code(scaled_by(call))), writer.part(scaled_by(call))
+            return {call: f"(({data} - np.mean({part}, axis=0)) / np.std({part}, axis=0))"}
+        is_summary = name in knowledge.SUMMARIES or (name == "apply" and _reduces(call))
+        need(is_summary, "it gives a value for each row")
+    table = subject
+    if alignment.is_view(subject):
+        view = next(each for each in alignment.lineage(subject) if called(each) in knowledge.VIEWS)
+        need(called(view) == "groupby", "it gives a value for each row")
+        table = need(receiver(view), "no table")
+        keys = variables(need(argument(plain_call(view), 0, "by"), "no keys"))
+        is_own = code(root(table) or table) in {key.value for key in keys}
+        need(not is_own or "index" not in code(view), "its groups are made by position")
+    return {table: writer.part(table)}
 
 
-def _narrowed(case: Case, call: cst.Call) -> str:
-    name, owner, given = called(call), receiver(call), positional(call)
-    if name in knowledge.FITS and owner and given:
-        narrowed = code(call, {data: _part(data) for data in given})
-        if name not in ("fit_transform", "fit_predict"):
-            return narrowed
-        fit = f"{code(owner)}.fit({', '.join(map(_part, given))})"
-        return f"{fit}.{name.removeprefix('fit_')}({code(given[0])})"
-    if case.alignment.is_library_function(call):
-        data = need(argument(call, 0), "no subject")
-        if name in _SCALERS:
-            return f"{_SCALERS[name]}().fit({_part(data)}).transform({code(data)})"
-        need(name in knowledge.STATISTICS, "it gives a value for each row")
-        return code(call, {data: _part(data)})
-    grouping = next((node for node in walk(call) if called(node) == "groupby"), None)
-    table = need(receiver(grouping) if grouping else owner, "no subject")
-    if name == "transform" and grouping and owner and given:
-        keys = need(argument(plain_call(grouping), 0, "by"), "no key")
-        (key, *others) = items(keys) or [keys]
-        need(not others and isinstance(literal(given[0]), str), "not a plain aggregate")
-        learned = f"{code(owner, {table: _part(table)})}.agg({code(given[0])})"
-        return f"{code(table)}[{code(key)}].map({learned})"
-    need(name in knowledge.STATISTICS | {"value_counts", "agg", "count", "size"}, "not a summary")
-    return code(call, {table: _part(table)})
+def _reduces(apply: cst.Call) -> bool:
+    """Whether it applies a plain statistic to each group, whatever the order of its rows."""
+    function = argument(apply, 0)
+    if not grouping_of(apply) or not isinstance(function, cst.Lambda):
+        return False
+    inner = {called(node) for node in walk(function.body) if node is not function.body}
+    return called(function.body) in knowledge.SUMMARIES and inner <= {
+        "",
+        *knowledge.KEEPING_FUNCTIONS,
+    }
 
 
-def _reused(case: Case, call: cst.Call) -> str:
-    name, owner = called(call), receiver(call)
-    if name == "fit_transform" and isinstance(owner, cst.Name):
-        data = need(argument(call, 0, "X"), "no data")
-        table = need(root(data), "no table")
-        return f"{owner.value}.fit({code(data, {table: 'train'})}).transform({code(data)})"
-    is_function = case.alignment.is_library_function(call) or name in knowledge.FITS
-    data = need(argument(call, 0) if is_function else owner, "no subject")
-    table = need(root(data), "no table")
-    need(not isinstance(data, cst.Call) or receiver(data), "it is computed in place")
-    if name in _SCALERS:
-        return f"{_SCALERS[name]}().fit({code(data, {table: 'train'})}).transform({code(data)})"
-    need(name in knowledge.STATISTICS or name == "fit", "not a summary")
-    return code(call, {table: "train"})
+def _subject(alignment: Alignment, call: cst.Call) -> cst.BaseExpression:
+    is_function = alignment.is_library_function(call) or called(call) in knowledge.FITS
+    is_method = not is_function or grouping_of(call)
+    first = call.args[0].value if call.args else None
+    return need(receiver(call) if is_method else first, "no subject")
+
+
+def _require_whole_rows(alignment: Alignment, subject: cst.BaseExpression) -> None:
+    """The training rows cannot be picked out of one group, or out of words and the like."""
+    name = root(subject)
+    function = alignment.outline.inner_scope(name) if name else None
+    is_column = (
+        function is not None and name is not None and alignment.origin(name).node is not name
+    )
+    need(function is None or is_column, "it is one item of several")

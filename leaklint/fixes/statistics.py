@@ -8,11 +8,13 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
+from leaklint.fixes.learners import require_negatives_borne
 from leaklint.fixes.outline import Outline
 from leaklint.fixes.syntax import (
     argument,
     called,
     code,
+    indices,
     items,
     keywords,
     literal,
@@ -44,14 +46,21 @@ def is_only_shown(alignment: Alignment, call: cst.Call) -> bool:
 
 
 def is_fill(outline: Outline, call: cst.CSTNode) -> bool:
-    return any(called(above) == "fillna" for above in outline.ancestors(call))
+    """Whether a value is given to `fillna`, or stored in the rows that lack one."""
+    if any(called(above) == "fillna" for above in outline.ancestors(call)):
+        return True
+    statement = outline.step(call).node
+    target = target_of(statement) if value_of(statement) is call else None
+    tests = (
+        (called(index) for index in indices(target)) if isinstance(target, cst.Subscript) else ()
+    )
+    return any(test in ("isnull", "isna") for test in tests)
 
 
 def require_harmless(alignment: Alignment, call: cst.Call) -> None:
     """Other rows can lie beyond a part's extremes, which only plain rescaling can bear."""
     if called(call) in knowledge.EXTREMES and not is_fill(alignment.outline, call):
-        used = {name.value for step in alignment.outline.steps for name in step.reads}
-        need(not used & knowledge.NON_NEGATIVE, "later code may not take negative numbers")
+        require_negatives_borne(alignment.outline)
         need(_only_rescales(alignment.outline, call, 3), "later code relies on the extreme")
 
 

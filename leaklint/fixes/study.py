@@ -152,12 +152,17 @@ class Study:
 class Case:
     """One leak, as a rewrite sees it."""
 
-    def __init__(self, study: Study, leak: Leak) -> None:
+    def __init__(self, study: Study, leak: Leak, exposures: list[Exposure] | None = None) -> None:
         self.study, self.leak = study, leak
         self.document = leak.place.cell.document
         self.alignment = study.alignment(self.document)
         self.outline = self.alignment.outline
         self.node = leak.place.node
         self.step = self.outline.step(self.node)
-        self.exposures = [e for e in study.exposures if e.leaked(leak) or e.copied(leak)]
+        self.exposures = exposures or [
+            e for e in study.exposures if e.leaked(leak) or e.copied(leak)
+        ]
         self.marks = list(dict.fromkeys(m for e in self.exposures for m in e.leaked(leak)))
+
+    def limited_to(self, exposures: list[Exposure]) -> Case:
+        return Case(self.study, self.leak, exposures)

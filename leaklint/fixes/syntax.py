@@ -88,6 +88,16 @@ def operand(text: str) -> str:
     return text if is_tight else f"({text})"
 
 
+def assignable(node: cst.BaseExpression) -> str:
+    """An argument's code, fit to stand outside the brackets that were around it."""
+    text = code(node)
+    try:
+        cst.parse_statement(f"_ = {text}")
+    except cst.ParserSyntaxError:
+        return f"({text})"
+    return text
+
+
 def _parsed(text: str) -> ast.expr:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(f"({text})", mode="eval").body
@@ -159,6 +169,19 @@ def argument(call: cst.Call, position: int, *names: str) -> cst.BaseExpression |
     given, named = positional(call), keywords(call)
     by_name = next((named[name] for name in names if name in named), None)
     return given[position] if position < len(given) else by_name
+
+
+def parameters(function: cst.FunctionDef) -> list[cst.Param]:
+    listed = function.params
+    return [*listed.posonly_params, *listed.params, *listed.kwonly_params]
+
+
+def bound_to(function: cst.FunctionDef, call: cst.Call) -> dict[str, cst.BaseExpression] | None:
+    """A call's arguments by the names of their parameters, or None if some are unpacked."""
+    names = [parameter.name.value for parameter in parameters(function)]
+    if any(arg.star for arg in call.args) or isinstance(function.params.star_arg, cst.Param):
+        return None
+    return dict(zip(names, positional(call), strict=False)) | keywords(call)
 
 
 def plain_call(node: cst.CSTNode | None) -> cst.Call:

@@ -8,6 +8,7 @@ from leaklint.checks.leak import Leak
 from leaklint.checks.trials import RANKS
 from leaklint.findings import Edit
 from leaklint.fixes.draft import Draft
+from leaklint.fixes.knowledge import SCALERS
 from leaklint.fixes.study import Case, Exposure, Lines, Study
 from leaklint.fixes.syntax import need
 from leaklint.flow.lineage import ASSUMED, Learned, marks_of_kind
@@ -49,7 +50,15 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
         study.locate([*places, *(m.place for m in marks), *(leak.place for leak in study.leaks)])
 
     others = [leak for leak in before.leaks if leak is not case.leak]
-    for leak in after.leaks:
+    written = _written(edits)
+    # Folds that only steer, ahead of a score on untouched rows, leave a hint where the leak was.
+    hints = [
+        leak
+        for leak in after.leaks
+        if (leak.code, leak.confidence) == ("LK104", "low") and case.leak.confidence != "low"
+        if case.leak.code != leak.code and any(map(after.lines(leak.place).meets, written))
+    ]
+    for leak in (leak for leak in after.leaks if not any(leak is hint for hint in hints)):
         need(
             any(_is_same(old, moved(before.lines(old.place), edits), leak, after) for old in others)
             # Reuse of a test set is only ever a hint, and comes to light as a leak goes.
@@ -57,8 +66,15 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
             f"{leak.code} would be reported",
         )
 
+    left = [after.lines(leak.place) for leak in after.leaks]
+    # Another finding may go with this one, and must go for the right reason too.
+    gone = [case.leak] + [
+        leak
+        for leak in others
+        if leak.code.startswith("LK10") and leak.confidence != "low"
+        if not any(map(moved(before.lines(leak.place), edits).meets, left))
+    ]
     new = [(exposure, [after.lines(p) for p in exposure.places]) for exposure in after.exposures]
-    written = _written(edits)
     for old in before.exposures:
         where = [moved(before.lines(place), edits) for place in old.places]
         heirs = [
@@ -70,9 +86,11 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
             any(ASSUMED in old.marks or ASSUMED not in heir.marks for heir in heirs),
             "the analysis loses track of some held-out rows",
         )
-        if old.leaked(case.leak) and not draft.into_pipeline:
+        is_excused = old.places[0].node in draft.pipelined or bool(hints)
+        for leak in () if is_excused and old.trial and old.trial.in_folds else gone:
             need(
-                any(_learns_apart(old, case.leak, heir, after, written) for heir in heirs),
+                not old.leaked(leak)
+                or any(_learns_apart(old, leak, heir, after, written) for heir in heirs),
                 "the rows are not shown to be disjoint",
             )
 
@@ -87,6 +105,7 @@ def _learns_apart(
 ) -> bool:
     """Whether the learning is still seen, on training rows that share none with those held out."""
     kinds = {mark.what for mark in old.leaked(leak)}
+    kinds |= {SCALERS.get(kind, kind) for kind in kinds}
     marks = [mark for mark in marks_of_kind(heir.marks, Learned) if mark.what in kinds]
     rewritten = [m for m in marks if any(map(after.lines(m.place).meets, written))]
     # A fix that only reuses an earlier fit writes no learning of its own.

@@ -1,7 +1,10 @@
+import numpy as np
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 from leaklint.cli import main
+from tests.fixes.held_out import NUMBERS, ROWS
 
 
 @pytest.fixture
@@ -25,3 +28,16 @@ def fixed(write, cli):
         return once if isinstance(code, bytes) else once.decode()
 
     return fix
+
+
+@pytest.fixture
+def data():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(ROWS, 4)), columns=NUMBERS)
+    frame["label"] = (frame["a"] + random.normal(size=ROWS) > 0.6).astype(int)
+    frame.loc[::4, "gappy"] = np.nan
+    frame["text"] = [" ".join(random.choice(["red", "green", "blue"], 4)) for _ in range(ROWS)]
+    frame["patient_id"] = np.arange(ROWS) // 4
+    frame["date"] = pd.date_range("2020-01-01", periods=ROWS)
+    frame["kind"] = random.choice(["x", "y", "z"], ROWS, p=[0.45, 0.3, 0.25])
+    return frame

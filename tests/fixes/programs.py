@@ -120,7 +120,98 @@ X_train, X_test, y_train, y_test = X[:cut], X[cut:], y[:cut], y[cut:]
         + TRAIN
         + "print(model.score(X_val, y_val))\n",
     ),
+    "in a function, split outside": (
+        "LK101",
+        HEAD
+        + FEATURES
+        + "def prepare(X):\n    return StandardScaler().fit_transform(X)\nX = prepare(X)\n"
+        + SPLIT
+        + TRAIN,
+    ),
+    "across a function that keeps the rows": (
+        "LK102",
+        HEAD
+        + """\
+def double(frame, column):
+    frame[column] = frame[column] * 2
+    return frame
+
+df["gappy"] = df["gappy"].fillna(df["gappy"].mean())
+df = double(double(df, "a"), "b")
+X = df[["a", "gappy"]]
+"""
+        + SPLIT
+        + TRAIN,
+    ),
+    "across a filter": (
+        "LK102",
+        HEAD
+        + """\
+df["gappy"] = df["gappy"].fillna(df["gappy"].mean())
+df = df[df["patient_id"] > 2]
+X, y = df[["a", "gappy"]], df["label"]
+"""
+        + SPLIT
+        + TRAIN,
+    ),
+    "across a look-up in a summary": (
+        "LK102",
+        HEAD
+        + """\
+df["gappy"] = df["gappy"].fillna(df["gappy"].mean())
+starts = df.groupby("kind")["date"].min().reset_index(name="start")
+df = df.merge(starts, on="kind", how="left")
+X = df[["a", "gappy"]]
+"""
+        + SPLIT
+        + TRAIN,
+    ),
+    "texts gathered in a loop": (
+        "LK101",
+        HEAD
+        + """\
+from sklearn.feature_extraction.text import TfidfVectorizer
+texts = []
+for text in df["text"]:
+    texts.append(text.lower())
+X = TfidfVectorizer(max_features=3).fit_transform(texts)
+"""
+        + SPLIT
+        + TRAIN,
+    ),
+    "a scaling function": (
+        "LK102",
+        HEAD + FEATURES + "from sklearn.preprocessing import scale\nX = scale(X)\n" + SPLIT + TRAIN,
+    ),
+    "each column's mean, by a lambda": (
+        "LK102",
+        HEAD + 'X = df[["a", "gappy"]].apply(lambda x: x.fillna(x.mean()))\n' + SPLIT + TRAIN,
+    ),
+    "a changed concatenation": (
+        "LK102",
+        HEAD
+        + """\
+both = pd.concat([df, pd.read_csv("test.csv")])
+both["a"] = both["a"] * 2
+df = None
+both["gappy"] = both["gappy"].fillna(both["gappy"].mean())
+X = both[["a", "gappy"]][: len(y)]
+"""
+        + SPLIT
+        + TRAIN,
+    ),
     "oversampling": ("LK201", HEAD + FEATURES + SMOTE + SPLIT + TRAIN),
+}
+
+# What a value with no training rows should get is a guess.
+GUESSES = {
+    name: f'{HEAD}{lines}\nX = df[["a", "f"]]\n{SPLIT}{TRAIN}'
+    for name, lines in {
+        "counts": 'counts = df["kind"].value_counts()\ndf["f"] = df["kind"].map(counts)',
+        "group sizes": 'df["f"] = df.groupby("kind")["a"].transform("count")',
+        "top values": 'top = df["kind"].value_counts().index[:1]\ndf["f"] = df["kind"].isin(top)',
+        "bins": 'df["f"] = pd.qcut(df["b"], 4, labels=False)',
+    }.items()
 }
 
 # The held-out rows never reached the model, but they shaped one another's features.
@@ -135,5 +226,28 @@ OWN_STATE = {
     + 'X = df[["a", "gappy"]]\n'
     + SPLIT
     + "X_train = X_train.fillna(X_train.mean())\nX_test = X_test.fillna(X_test.mean())\n"
+    + TRAIN,
+    "a scaling function": HEAD
+    + FEATURES
+    + SPLIT
+    + "from sklearn.preprocessing import scale\nX_train = scale(X_train)\nX_test = scale(X_test)\n"
+    + TRAIN,
+    "nameless scalers": HEAD
+    + FEATURES
+    + SPLIT
+    + "X_train = StandardScaler().fit_transform(X_train)\n"
+    + "X_test = StandardScaler().fit_transform(X_test)\n"
+    + TRAIN,
+    "a scaler that is fitted again in between": HEAD
+    + FEATURES
+    + SPLIT
+    + "scaler = StandardScaler()\nX_train = scaler.fit_transform(X_train)\n"
+    + 'other = scaler.fit_transform(df[["c"]])\n'
+    + "X_test = scaler.fit_transform(X_test)\n"
+    + TRAIN,
+    "training rows that are already rescaled": HEAD
+    + FEATURES
+    + SPLIT
+    + "X_train = X_train / X_train.std()\nX_test = X_test / X_test.std()\n"
     + TRAIN,
 }

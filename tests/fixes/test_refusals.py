@@ -38,9 +38,18 @@ REFUSED = {
     "a minimum guards a logarithm": 'df["a"] = np.log(df["a"] - df["a"].min() + 1)\n'
     + FEATURES
     + SPLIT,
-    "unseen values have no count": 'df["a"] = df["a"].map(df["a"].value_counts())\n'
+    "a count is looked up by hand": 'counts = df["a"].value_counts()\n'
+    + 'df["a"] = df["a"].apply(lambda value: counts[value])\n'
     + FEATURES
     + SPLIT,
+    "a function also prepares other rows": "def fill(X):\n    return X.fillna(X.mean())\n"
+    + FEATURES
+    + 'X, other = fill(X), fill(pd.read_csv("more.csv"))\n'
+    + SPLIT,
+    "the strata are set after the function is called": FEATURES
+    + "def prepare(X):\n    return StandardScaler().fit_transform(X)\n"
+    + 'X = prepare(X)\nstrata = pd.cut(df["a"], [0, 1, 2])\n'
+    + SPLIT.replace("random_state=1", "random_state=1, stratify=strata"),
     "it cannot transform new rows": FEATURES
     + "from sklearn.manifold import TSNE\nX = TSNE().fit_transform(X)\n"
     + SPLIT,
@@ -60,21 +69,9 @@ REFUSED = {
     + 'X = words.transform(df["text"])\n'
     + SPLIT,
     "resampled rows have other users": FEATURES + SMOTE + 'X.to_csv("all.csv")\n' + SPLIT,
-    "the scaler was last fitted on other columns": FEATURES
-    + SPLIT
-    + "scaler = StandardScaler()\nX_train = scaler.fit_transform(X_train)\n"
-    + 'other = scaler.fit_transform(pd.read_csv("more.csv"))\n'
-    + "X_test = scaler.fit_transform(X_test)\n",
-    "the training rows are already rescaled": FEATURES
-    + SPLIT
-    + "X_train = X_train / X_train.std()\nX_test = X_test / X_test.std()\n",
     "the label is later taken from the features": 'X = df[["a", "label"]]\n'
     + SPLIT
     + 'print(X_test["label"].mean())\n',
-    "another leak would take its place": FEATURES
-    + SCALE
-    + SPLIT
-    + FOLDS.replace("X, y", "X_train, y_train"),
     "skipped code may use anything": FEATURES + SCALE + "print X\nprint(X X)\n" + SPLIT,
     "it is inside an exported magic": FEATURES
     + "get_ipython().run_line_magic('time', 'X = StandardScaler().fit_transform(X)')\n"
@@ -96,36 +93,9 @@ def test_a_fit_that_later_code_needs_does_not_vanish_into_a_pipeline(fixed):
     assert fixed(code + "print(scaler.mean_)\n") == code + "print(scaler.mean_)\n"
 
 
-def test_a_function_does_not_reuse_a_global_that_it_has_refitted(write):
-    code = (HEAD + FEATURES + SPLIT) + (
-        "scaler = StandardScaler()\n"
-        "def run(train, test):\n"
-        "    train = scaler.fit_transform(train)\n"
-        "    print(scaler.fit_transform(train[:10]))\n"
-        "    test = scaler.fit_transform(test)\n"
-        "    print(LogisticRegression().fit(train, y_train).score(test, y_test))\n"
-        "run(X_train, X_test)\n"
-    )
-    (finding,) = leaklint.check_source(code, fixes=True)
-    assert (finding.code, finding.fix) == ("LK105", None)
-
-
-def test_corrected_code_is_suggested_in_the_users_names(write):
-    code = HEAD + REFUSED["rows are dropped in between"] + TRAIN
-    (finding,) = leaklint.check_source(code, fixes=True)
-    assert finding.fix is None
-    assert 'df["a"].fillna(training_part(df["a"]).mean())' in finding.suggested_code
-
-
 def test_a_value_that_another_file_imports_is_kept(write, fixed):
     write("report.py", "from train import X\nprint(X)\n")
     assert "X = scaler.fit(training_part(X)).transform(X)" in fixed(SCALED)
-
-
-def test_a_cause_in_another_function_is_not_moved(fixed):
-    prepare = "def prepare(X):\n    return StandardScaler().fit_transform(X)\nX = prepare(X)\n"
-    code = HEAD + FEATURES + prepare + SPLIT + TRAIN
-    assert fixed(code) == code
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 """Runs programs before and after fixing them, and again with the held-out rows changed."""
 
+import sys
+from unittest.mock import MagicMock
+
 import numpy as np
-import pandas as pd
 import pytest
 
-import leaklint
+from tests.fixes.held_out import ROWS, codes, depends_on_held_out_rows, disturbed, run
 from tests.fixes.programs import (
     FEATURES,
     FOLDS,
+    GUESSES,
     HEAD,
     HELD_OUT,
     OWN_STATE,
@@ -17,52 +20,11 @@ from tests.fixes.programs import (
     TRAIN,
 )
 
-ROWS = 120
-NUMBERS = ["a", "b", "c", "gappy"]
-
-
-@pytest.fixture
-def data():
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.normal(size=(ROWS, 4)), columns=NUMBERS)
-    frame["label"] = (frame["a"] + random.normal(size=ROWS) > 0.6).astype(int)
-    frame.loc[::4, "gappy"] = np.nan
-    frame["text"] = [" ".join(random.choice(["red", "green", "blue"], 4)) for _ in range(ROWS)]
-    frame["patient_id"] = np.arange(ROWS) // 4
-    frame["date"] = pd.date_range("2020-01-01", periods=ROWS)
-    return frame
-
-
-def run(code, frame):
-    frame.to_csv("data.csv", index=False)
-    exec(code, scope := {})
-    return scope
-
-
-def disturbed(frame, rows):
-    frame = frame.copy()
-    frame.loc[rows, NUMBERS] += 3
-    frame.loc[rows, "c"] = frame.loc[rows, "label"] * 1000.0
-    frame.loc[rows, "a"] *= -30
-    frame.loc[rows, "text"] = "red red purple"
-    return frame
-
-
-def depends_on_held_out_rows(code, frame):
-    first = run(code, frame)
-    held = first["y_test"].index
-    second = run(code, disturbed(frame, held[held < ROWS]))
-    before, after = (scope["model"].coef_ for scope in (first, second))
-    return before.shape != after.shape or not np.allclose(before, after)
-
-
-def codes(code):
-    return {finding.code for finding in leaklint.check_source(code)}
-
 
 @pytest.mark.parametrize("name", HELD_OUT)
 def test_held_out_rows_stop_shaping_the_model(name, fixed, data):
     rule, leaky = HELD_OUT[name]
+    data.to_csv("test.csv", index=False)
     repaired = fixed(leaky)
     assert (rule in codes(leaky), codes(repaired)) == (True, set())
     assert depends_on_held_out_rows(leaky, data)
@@ -70,6 +32,85 @@ def test_held_out_rows_stop_shaping_the_model(name, fixed, data):
     before, after = (run(code, data)["X_test"] for code in (leaky, repaired))
     assert (type(after), after.shape[1]) == (type(before), before.shape[1])
     assert list(getattr(after, "columns", ())) == list(getattr(before, "columns", ()))
+
+
+@pytest.mark.parametrize("name", GUESSES)
+def test_counts_and_groups_are_narrowed_only_on_request(name, fixed, data):
+    leaky = GUESSES[name]
+    assert (codes(leaky), fixed(leaky)) == ({"LK102"}, leaky)
+    repaired = fixed(leaky, "--unsafe-fixes")
+    assert depends_on_held_out_rows(leaky, data)
+    assert not depends_on_held_out_rows(repaired, data)
+    before, after = (run(code, data)["X_test"] for code in (leaky, repaired))
+    assert (after.shape, codes(repaired)) == (before.shape, set())
+
+
+@pytest.mark.parametrize(
+    "feature",
+    [
+        'df.groupby("kind")["b"].transform("mean")',
+        'df.groupby(["kind", "label_free"])["b"].transform("max")',
+        'df.groupby("kind")["gappy"].transform(lambda x: x.fillna(x.mean()))',
+    ],
+)
+def test_a_booster_gets_group_statistics_of_the_training_rows(feature, fixed, data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", MagicMock())
+    data["label_free"] = data.index % 2
+    start = f'{HEAD}df["f"] = {feature}\nX = df[["a", "f"]]\n{SPLIT}'
+    assert fixed(start + TRAIN, "--unsafe-fixes") == start + TRAIN
+    leaky = f"{start}import xgboost\n{TRAIN.replace('LogisticRegression', 'xgboost.XGBClassifier')}"
+
+    def is_apart(code):
+        first = run(code, data)
+        changed = data.copy()
+        changed.loc[first["X_test"].index, ["b", "gappy"]] += 9
+        return first["X_train"].equals(run(code, changed)["X_train"])
+
+    assert not is_apart(leaky)
+    assert is_apart(fixed(leaky, "--unsafe-fixes"))
+
+
+def test_a_test_file_is_filled_from_the_training_file_on_request(fixed, data):
+    leaky = HEAD + (
+        'df = df.dropna(subset=["gappy"])\n'
+        'model = LogisticRegression().fit(df[["a", "gappy"]], df["label"])\n'
+        'test = pd.read_csv("test.csv")\n'
+        'test["gappy"] = test["gappy"].fillna(test["gappy"].median())\n'
+        'print(model.score(test[["a", "gappy"]], test["label"]))\n'
+    )
+    assert fixed(leaky) == leaky
+    disturbed(data, data.index).to_csv("test.csv", index=False)
+    filled = run(fixed(leaky, "--unsafe-fixes"), data)["test"]["gappy"][0]
+    assert np.isclose(filled, data["gappy"].median())
+
+
+def test_a_keras_fit_validates_on_rows_that_shaped_nothing(fixed, data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "keras", MagicMock())
+    leaky = (HEAD + FEATURES + SCALE) + (
+        "import keras\nmodel = keras.Sequential()\nmodel.fit(X, y, validation_split=0.25)\n"
+    )
+    changed = disturbed(data, data.index[90:])
+    for code, is_apart in ((leaky, False), (fixed(leaky), True)):
+        means = [run(code, frame)["scaler"].mean_ for frame in (data, changed)]
+        assert np.allclose(*means) == is_apart
+    assert np.allclose(means[0], data[["a", "b", "c"]][:90].mean())
+
+
+def test_an_embedding_keeps_its_size_when_the_vocabulary_shrinks(fixed, data, monkeypatch):
+    keras = MagicMock()
+    monkeypatch.setitem(sys.modules, "keras", keras)
+    leaky = HEAD + (
+        "import keras\nlimit = 50\n"
+        "tokenizer = keras.preprocessing.text.Tokenizer(num_words=limit)\n"
+        'tokenizer.fit_on_texts(df["text"])\n'
+        'X = tokenizer.texts_to_sequences(df["text"])\n'
+        "matrix = np.zeros((min(limit, len(tokenizer.word_index) + 1), 8))\n"
+        "model = keras.Sequential([keras.layers.Embedding(limit, 8, weights=[matrix])])\n"
+        "model.fit(X, y, validation_split=0.25)\n"
+    )
+    scope = run(fixed(leaky), data)
+    assert len(scope["tokenizer"].fit_on_texts.call_args.args[0]) == 90
+    assert scope["matrix"].shape == (50, 8)
 
 
 def test_a_split_without_a_seed_gets_one(fixed, data):
@@ -125,7 +166,7 @@ def test_a_step_is_refitted_in_each_fold(step, learner, method, fixed, data):
     "features",
     [
         'X = df[["a", "label", "b"]]\n',
-        'X = df.drop(columns=["c", "gappy", "text", "patient_id", "date"])\n',
+        'X = df.drop(columns=["c", "gappy", "text", "patient_id", "date", "kind"])\n',
     ],
 )
 def test_the_label_leaves_the_features(features, fixed, data):
@@ -174,9 +215,6 @@ def test_groups_stay_on_one_side(write, fixed, data):
 
 
 def test_early_stopping_gets_rows_of_its_own(fixed, data, monkeypatch):
-    import sys
-    from unittest.mock import MagicMock
-
     monkeypatch.setitem(sys.modules, "xgboost", MagicMock())
     leaky = (HEAD + FEATURES + SPLIT) + (
         "from xgboost import XGBClassifier\n"
@@ -187,4 +225,30 @@ def test_early_stopping_gets_rows_of_its_own(fixed, data, monkeypatch):
     scope = run(fixed(leaky, "--unsafe-fixes"), data)
     call = scope["model"].fit.call_args
     parts = [call.args[0], call.kwargs["eval_set"][0][0], scope["X_test"]]
+    assert sorted(row for part in parts for row in part.index) == list(range(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("library", "table", "watching"),
+    [
+        ("lightgbm", "Dataset", "valid_sets=[fitted, watched]"),
+        ("xgboost", "DMatrix", 'evals=[(fitted, "train"), (watched, "test")]'),
+    ],
+)
+def test_a_booster_stops_on_rows_of_its_own(library, table, watching, fixed, data, monkeypatch):
+    booster = MagicMock(**{table: lambda rows, label: rows})
+    monkeypatch.setitem(sys.modules, library, booster)
+    leaky = (HEAD + FEATURES + SPLIT) + (
+        f"import {library} as gb\n"
+        f"fitted, watched = None, gb.{table}(X_test, label=y_test)\n"
+        f"fitted = gb.{table}(X_train, label=y_train)\n"
+        f"model = gb.train({{}}, fitted, 100, {watching}, early_stopping_rounds=5)\n"
+        "from sklearn.metrics import roc_auc_score\n"
+        "print(roc_auc_score(y_test, model.predict(X_test)))\n"
+    )
+    booster.train.return_value.predict.side_effect = lambda rows: rows["a"]
+    scope = run(fixed(leaky, "--unsafe-fixes"), data)
+    call = booster.train.call_args
+    stopping = call.kwargs["valid_sets"][1] if table == "Dataset" else call.kwargs["evals"][1][0]
+    parts = [call.args[1], stopping, scope["X_test"]]
     assert sorted(row for part in parts for row in part.index) == list(range(ROWS))

@@ -6,68 +6,112 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.learners import is_plain_reference, require_no_row_state, require_refittable
+from leaklint.fixes.learners import (
+    is_plain_reference,
+    kinds_in,
+    require_no_row_state,
+    require_refittable,
+    require_unbounded,
+)
+from leaklint.fixes.lessons import group_fill, is_tally, narrowed, scaler_for, summarised_by
 from leaklint.fixes.rewrites.training_rows import TrainingRows
-from leaklint.fixes.statistics import is_only_shown, require_harmless, subject_of
+from leaklint.fixes.rewrites.vocabularies import keep_embedding_size
+from leaklint.fixes.statistics import is_only_shown, require_harmless
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
+    assignable,
     called,
     code,
     keywords,
     need,
     plain_call,
-    positional,
     receiver,
     same,
 )
+from leaklint.fixes.tallies import is_mode, require_gaps_borne, unfilled_look_ups
+from leaklint.flow.lineage import Learned, marks_of_kind
 
-_APPLY = {"fit_transform": "transform", "fit_predict": "predict"}
+# A longer expression is given a name, rather than written twice.
+_LONGEST_REPEAT = 60
 
 
-def learn_from_training_rows(case: Case) -> Draft:
-    draft = Draft(case.outline, "Learn from the training rows only")
-    rows = TrainingRows(case, draft)
-    for node in need(dict.fromkeys(mark.place.node for mark in case.marks), "nothing is learned"):
-        call = plain_call(node)
-        (_narrow_fit if called(call) in knowledge.FITS else _narrow_statistic)(
-            case, draft, rows, call
+class _InPlace:
+    def __init__(self, case: Case, draft: Draft) -> None:
+        self._case, self._draft = case, draft
+        self.part = TrainingRows(case, draft).of
+
+    def twice(self, data: cst.BaseExpression) -> str:
+        outline, step = self._case.outline, self._case.outline.step(data)
+        is_nested = any(
+            isinstance(n, cst.Lambda | cst.BaseComp | cst.IfExp) for n in outline.ancestors(data)
         )
-    return draft
+        can_lift = isinstance(step.node, cst.Assign) and step.alone and not is_nested
+        if is_plain_reference(data) and (len(code(data)) <= _LONGEST_REPEAT or not can_lift):
+            return code(data)
+        need(can_lift, "its input is computed in place")
+        name = self._draft.fresh("all_rows")
+        self._draft.before(step, f"{name} = {assignable(data)}")
+        return name
+
+    def library(self, module: str, name: str) -> str:
+        return self._draft.imported(module, name, self._case.step)
 
 
-def _narrow_fit(case: Case, draft: Draft, rows: TrainingRows, call: cst.Call) -> None:
-    outline, learner = case.outline, need(receiver(call), "not a method")
-    kind = require_refittable(outline, learner)
-    require_no_row_state(outline, learner)
-    need(positional(call) and not keywords(call), "keyword arguments")
-    given, above = positional(call), outline.parent[call]
-    narrowed = [rows.of(data) for data in given]
-    labels = isinstance(above, cst.Attribute) and above.attr.value == "labels_"
-    if called(call) not in _APPLY and not labels:
-        for data, text in zip(given, narrowed, strict=True):
-            draft.replace(data, text)
-        return
-    need(is_plain_reference(given[0]), "its input is computed in place")
-    method = _APPLY.get(called(call), "predict")
-    need(method == "transform" or kind in knowledge.CLUSTERERS, "it cannot predict")
-    fit = f"{code(learner)}.fit({', '.join(narrowed)})"
-    draft.replace(above if labels else call, f"{fit}.{method}({code(given[0])})")
+def learn_from_training_rows(case: Case, draft: Draft) -> None:
+    writer = _InPlace(case, draft)
+    for node in need(dict.fromkeys(mark.place.node for mark in case.marks), "nothing is learned"):
+        for call in _with_repeats(case, plain_call(node)):
+            for look_up in require_narrowable(case, draft, call):
+                draft.follow(look_up, ".fillna(0)")
+            for part, text in narrowed(case.alignment, call, writer).items():
+                draft.replace(part, text)
 
 
-def _narrow_statistic(case: Case, draft: Draft, rows: TrainingRows, call: cst.Call) -> None:
+def _with_repeats(case: Case, call: cst.Call) -> list[cst.Call]:
+    """A statistic that is taken again, for other rows or to undo a scaling, must stay equal."""
     alignment = case.alignment
-    origin = alignment.origin(subject_of(alignment, call))
-    # Where the same statistic is taken again, for other rows or to undo a scaling, the two must
-    # stay equal.
-    again = (
-        node
-        for node in case.outline.nodes()
-        if isinstance(node, cst.Call) and called(node) == called(call) and same(node, call)
-    )
-    for other in again:
-        subject = subject_of(alignment, other)
-        if other is call or (
-            alignment.origin(subject) == origin and not is_only_shown(alignment, other)
-        ):
-            require_harmless(alignment, other)
-            draft.replace(subject, rows.of(subject))
+    by_row = (*knowledge.FITS, *knowledge.SCALERS, *knowledge.BINNINGS, "transform")
+    if called(call) in by_row or group_fill(alignment, call):
+        return [call]
+    origin = alignment.origin(summarised_by(alignment, call))
+    return [call] + [
+        other
+        for other in case.outline.nodes()
+        if isinstance(other, cst.Call) and called(other) == called(call) and other is not call
+        if same(other, call) and not is_only_shown(alignment, other)
+        if is_mode(case.outline, other) == is_mode(case.outline, call)
+        if alignment.origin(summarised_by(alignment, other)) == origin
+    ]
+
+
+def require_narrowable(case: Case, draft: Draft, call: cst.Call) -> list[cst.Call]:
+    """Refuse if later code may fail. Returns the look-ups of a count, which need a default."""
+    outline = case.outline
+    if called(call) in knowledge.FITS:
+        learner = need(receiver(call), "not a method")
+        kind = require_refittable(outline, learner)
+        require_no_row_state(outline, learner)
+        need(called(call) != "fit_predict" or kind in knowledge.CLUSTERERS, "it cannot predict")
+        if kinds_in(outline, learner) & knowledge.VARIABLE_WIDTH:
+            labels = (e.trial.training.label for e in case.exposures if e.trial)
+            marks = (
+                mark for label in labels if label for mark in marks_of_kind(label.marks, Learned)
+            )
+            need(all(mark.place.node is not call for mark in marks), "some labels would be lost")
+        if kind == knowledge.TOKENIZER:
+            keep_embedding_size(case, draft)
+    elif scaler := scaler_for(case.alignment, call):
+        require_unbounded(outline, scaler)
+    elif called(call) in knowledge.BINNINGS:
+        # Without labels, later code may look a bin up by its edges, or name a column after them.
+        need("labels" in keywords(call), "the bins are named by their edges")
+        draft.safety = "unsafe"
+    elif group_fill(case.alignment, call):
+        require_gaps_borne(case)
+        draft.safety = "unsafe"
+    elif is_tally(call) and not is_mode(outline, call):
+        draft.safety = "unsafe"
+        return unfilled_look_ups(case, call)
+    else:
+        require_harmless(case.alignment, call)
+    return []

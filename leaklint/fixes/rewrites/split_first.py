@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.learners import Stage, assigned_name, is_plain_reference, stage_of
+from leaklint.fixes.learners import Stage, assigned_name, is_plain_reference, name_for, stage_of
 from leaklint.fixes.outline import Step
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
@@ -97,7 +97,7 @@ def _learner_name(case: Case, draft: Draft, stage: Stage, at: Step, moving: list
             need(made.value == name, "it has two names")
             return name
     else:
-        name = draft.fresh(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", called(made)).lower())
+        name = draft.fresh(name_for(called(made)))
     need(made and case.outline.is_stable(made, at), "its settings change")
     draft.after(at, f"{name} = {code(need(made, 'not a method'))}")
     return name

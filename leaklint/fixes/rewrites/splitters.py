@@ -1,4 +1,4 @@
-"""Changes how rows are divided: by time, by group, or with a part to stop on. Each is a guess."""
+"""Changes how rows are divided: by time or by group. Each is a guess."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from leaklint.fixes.syntax import (
     argument,
     called,
     code,
-    items,
     keywords,
     literal,
     need,
@@ -22,7 +21,6 @@ from leaklint.fixes.syntax import (
     positional,
     receiver,
     target_of,
-    value_of,
     variables,
 )
 
@@ -144,51 +142,3 @@ def _hold_out_groups(case: Case, draft: Draft, call: cst.Call) -> None:
         picks += [f"{operand(code(data))}{'.iloc' * bool(is_pandas)}[{side}]" for side in sides]
     need(len(picks) == 2 * len(parts), "the parts are not named")
     draft.replace(call, ", ".join(picks))
-
-
-def stop_on_validation(case: Case) -> Draft:
-    call = plain_call(case.node)
-    named = keywords(call)
-    need(called(call) == "fit" and "sample_weight" not in named, "not a plain fit")
-    features = need(argument(call, 0, "X", "x"), "no features")
-    label = need(argument(call, 1, "y"), "no label")
-    need(_is_one_table(case, features) and _is_one_table(case, label), "it may be several inputs")
-    sets = items(named.get("eval_set")) or [need(named.get("validation_data"), "no set to stop on")]
-    need(all(len(items(pair)) == 2 for pair in sets), "the sets are not written out")
-    draft = Draft(case.outline, "Stop on a validation part of the training rows", "unsafe")
-    names = [draft.fresh(name) for name in ("X_fit", "X_stop", "y_fit", "y_stop")]
-    split = _library(case, draft, knowledge.SPLIT, call)
-    need(isinstance(case.step.node, cst.Expr | cst.Assign), "not a plain statement")
-    draft.before(
-        case.step,
-        f"{', '.join(names)} = {split}({code(features)}, {code(label)}, "
-        "test_size=0.2, random_state=0)",
-    )
-    draft.replace(features, names[0])
-    draft.replace(label, names[2])
-    for pair in sets:
-        is_training = code(items(pair)[0]) == code(features)
-        for item, name in zip(items(pair), names[not is_training :: 2], strict=True):
-            draft.replace(item, name)
-    return draft
-
-
-def _is_one_table(case: Case, data: cst.BaseExpression) -> bool:
-    """Whether it is a frame or an array, and not a list or a dict of a network's inputs."""
-    while inner := case.alignment.kept(data):
-        data = inner
-    if not isinstance(data, cst.Name):
-        return isinstance(data, cst.Subscript) or called(data) == knowledge.SPLIT
-    values: list[cst.BaseExpression | None] = []
-    for step, change in case.outline.writes(data.value, case.outline.step(data)):
-        if change.binds:
-            if step.precedes(case.outline.step(data)):
-                values.clear()
-            value = value_of(step.node)
-            values += (items(target_of(step.node)) and items(value)) or [value]
-    return bool(values) and all(
-        value is not None
-        and case.outline.step(value).order < case.outline.step(data).order
-        and (isinstance(value, cst.Subscript) or _is_one_table(case, value))
-        for value in values
-    )

@@ -3,171 +3,197 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple, cast
 
 import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
+from leaklint.fixes.moving import moved
 from leaklint.fixes.outline import Step
+from leaklint.fixes.rewrites.repeated_splits import RepeatedSplits, share_of
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     RefusedError,
+    argument,
     called,
     code,
     indices,
-    keywords,
-    literal,
+    items,
     need,
-    normal,
     operand,
     plain_call,
     positional,
     receiver,
-    walk,
+    root,
+    variables,
 )
 
-_HELPER = "training_part"
-_SETTINGS = ("test_size", "train_size", "random_state", "shuffle")
+
+class FoldRows(NamedTuple):
+    """The key of a fold's training rows, whose positions are in a variable."""
+
+    name: str
 
 
 class TrainingRows:
     """Repeats, on earlier values, the cuts that lead to the training rows."""
 
-    def __init__(self, case: Case, draft: Draft) -> None:
-        self._case, self._draft = case, draft
-        self._helpers: dict[str, str] = {}
-        chains = [_chain(origin) for origin in self._ends()]
+    def __init__(self, case: Case, draft: Draft, ends: list[Origin] | None = None) -> None:
+        self._case, self._draft, self._alignment = case, draft, case.alignment
+        self._splits = RepeatedSplits(case, draft)
+        self._counts: dict[cst.CSTNode, str] = {}
+        chains = [origin.chain for origin in (self._ends() if ends is None else ends)]
+        self._in_folds = any(isinstance(chain[-1].key, FoldRows) for chain in chains)
         self._chains = sorted(chains, key=len, reverse=True)
 
     def _ends(self) -> Iterator[Origin]:
-        alignment = self._case.alignment
+        alignment = self._alignment
         for exposure in self._case.exposures:
-            subject = exposure.trial and exposure.trial.training.subject
+            training = exposure.trial and exposure.trial.training
             places = [part.place for part in exposure.kept.rows.parts]
+            subject = training.subject if training else None
             for place in [subject, *places] if subject else places:
                 node = place.node
-                if place.cell.document is self._case.document and isinstance(
-                    node, cst.BaseExpression
+                if place.cell.document is not self._case.document:
+                    continue
+                if isinstance(node, cst.Call) and called(node) == knowledge.SPLIT:
+                    count = len(positional(node))
+                    yield from (alignment.training_part(node, i) for i in range(count))
+                elif isinstance(node, cst.Call) and share_of(node):
+                    inputs = need(argument(node, 0, "x"), "no features")
+                    given = [*(items(inputs) or [inputs]), *filter(None, [argument(node, 1, "y")])]
+                    yield from (Origin(node, node, alignment.origin(data)) for data in given)
+                elif isinstance(node, cst.BaseExpression) and (
+                    place is subject or alignment.sliced(node) or alignment.masked(node)
                 ):
-                    if isinstance(node, cst.Call) and called(node) == knowledge.SPLIT:
-                        count = len(positional(node))
-                        yield from (alignment.training_part(node, i) for i in range(count))
-                    elif place is subject or alignment.sliced(node):
-                        yield alignment.origin(node)
+                    yield from map(alignment.origin, items(node) or [node])
 
-    def of(self, data: cst.BaseExpression) -> str:
-        alignment, outline = self._case.alignment, self._case.outline
-        at = outline.step(data)
-        origin = alignment.origin(data)
-        for chain in self._chains:
-            if origin in chain[:-1]:
-                return self._cut(code(data), data, chain[chain.index(origin) + 1 :], at)
-        # Of a concatenation, take the block that the model is trained on.
-        holder = data
-        while not alignment.blocks(outline.resolved(holder)):
-            holder = need(
-                alignment.kept(holder), "its rows are not shown to be those that are split"
-            )
-        blocks = alignment.blocks(outline.resolved(holder))
+    def _cuts_from(self, origin: Origin) -> list[Origin] | None:
+        chain = next((chain for chain in self._chains if origin in chain), None)
+        return None if chain is None else chain[chain.index(origin) + 1 :]
+
+    def of(self, data: cst.BaseExpression, text: str | None = None) -> str:
+        """`text` is the code to cut, where that is not the expression's own."""
+        if text is None and self._in_folds and called(data) in ("list", "tolist", "to_list"):
+            # A list takes no array of positions, but what it is made from does.
+            inner = need(self._alignment.kept(data), "it is a list")
+            return code(data, {inner: self.of(inner)})
+        at, origin = self._case.outline.step(data), self._alignment.origin(data)
+        is_concatenation = isinstance(origin.node, cst.BaseExpression) and bool(
+            self._alignment.blocks(origin.node)
+        )
+        if cuts := self._cuts_from(origin):
+            try:
+                return self.cut(text or code(data), data, cuts, at)
+            except RefusedError:
+                if (
+                    not is_concatenation
+                    or len(cuts) > 1
+                    or not isinstance(cuts[0].node, cst.Subscript)
+                ):
+                    raise
+        need(is_concatenation, "its rows are not shown to be those that are split")
+        return self._block(data, text, cast(cst.BaseExpression, origin.node), at)
+
+    def _block(
+        self, data: cst.BaseExpression, text: str | None, joined: cst.BaseExpression, at: Step
+    ) -> str:
+        """Of a concatenation, the block that the model is trained on."""
+        alignment, outline = self._alignment, self._case.outline
+        blocks = alignment.blocks(joined)
         trained = {source.root for e in self._case.exposures for source in e.kept.rows.sources}
         need(len(trained) == 1, "the model is trained on several sources")
-        is_pandas = called(outline.resolved(holder)) in ("concat", "append")
-        need(is_pandas or receiver(outline.parent.get(outline.parent[data])) is not data, "a list")
-        options = [
-            (chain[chain.index(origin) + 1 :], block)
-            for block in blocks
-            for chain in self._chains
-            if (origin := alignment.origin(block)) in chain
-        ]
+        options = [b for b in blocks if self._cuts_from(alignment.origin(b)) is not None]
+        need(len(options) == 1 or (not options and len(blocks) == 2), "several are trained on")
         # With no cut to repeat, analysing the result shows whether the first block is the one.
-        cuts, block = options[0] if options else ([], blocks[0])
-        chosen = {option[1] for option in options}
-        need(len(chosen) == 1 or (not chosen and len(blocks) == 2), "several blocks are trained on")
-        text = code(block) if outline.step(block) is at else alignment.moved(block, at)
-        return self._cut(
-            text if holder is data else code(data, {holder: operand(text)}), None, cuts, at
-        )
+        block = (options or blocks)[0]
+        cuts = self._cuts_from(alignment.origin(block)) or []
+        holder: cst.BaseExpression | None = data
+        while holder and outline.resolved(holder) is not joined:
+            holder = alignment.kept(holder)
+        is_pandas = called(joined) in ("concat", "append")
+        is_owner = receiver(outline.parent.get(outline.parent[data])) is data
+        if holder is data and text is None and outline.step(block) is at and cuts and not is_owner:
+            return self.of(block)
+        if holder and text is None and (is_pandas or not is_owner):
+            try:
+                own = code(block) if outline.step(block) is at else moved(alignment, block, at)
+                own = own if holder is data else code(data, {holder: operand(own)})
+                return self.cut(own, None, cuts, at, block if holder is data else data)
+            except RefusedError:
+                pass
+        need(block is blocks[0], "the training rows are not the first block")
+        first = f"{operand(text or code(data))}[:{self._count(block, at)}]"
+        return self.cut(first, None, cuts, at, data)
 
-    def _cut(self, text: str, data: cst.BaseExpression | None, cuts: list[Origin], at: Step) -> str:
+    def _count(self, block: cst.BaseExpression, at: Step) -> str:
+        """The number of rows in a block, which is noted down if its table is gone by then."""
+        alignment, outline = self._alignment, self._case.outline
+        table, step = block, outline.step(block)
+        while not isinstance(table, cst.Name):
+            table = need(alignment.kept(table), "the block has no name")
+        size = (
+            f"{table.value}.shape[0]"
+            if self._splits.may_be_sparse(table)
+            else f"len({code(table)})"
+        )
+        if alignment.origin(table) == alignment.origin_at(table.value, at):
+            return size
+        need(step.precedes(at) and step.scope in (None, at.scope), "its length is not at hand")
+        if block not in self._counts:
+            self._counts[block] = self._draft.fresh(f"{table.value}_length")
+            self._draft.before(step, f"{self._counts[block]} = {size}")
+        return self._counts[block]
+
+    def cut(
+        self,
+        text: str,
+        data: cst.BaseExpression | None,
+        cuts: list[Origin],
+        at: Step,
+        alike: cst.BaseExpression | None = None,
+    ) -> str:
+        """What some cuts leave of `text`, which is `data` or of the same type as `alike`."""
+        whole = data or alike
         for cut in cuts:
             node = need(cut.node, "not a cut")
-            step = self._case.outline.step(node)
-            need(step.scope is at.scope, "the split is in another function")
-            if isinstance(node, cst.Subscript):
-                bounds = cst.ensure_type(indices(node)[0], cst.Slice)
-                start, stop = (
-                    self._case.alignment.moved(bound, at, data) if bound else ""
-                    for bound in (bounds.lower, bounds.upper)
-                )
-                text = f"{operand(text)}[{start}:{stop}]"
+            if isinstance(cut.key, FoldRows):
+                text = self._fold(text, whole, cut.key.name)
+            elif called(node) == knowledge.SPLIT:
+                text = self._splits.repeat(text, plain_call(node), at)
+            elif isinstance(node, cst.Call) and share_of(node):
+                text = self._splits.leading_share(text, whole, node, at)
+            elif self._alignment.masked(node):
+                text = self._mask(text, data, cst.ensure_type(node, cst.Subscript), at)
             else:
-                text = self._split(text, plain_call(node), at)
+                text = self._slice(text, data, node, at)
             data = None
         return text
 
-    def _split(self, text: str, split: cst.Call, at: Step) -> str:
-        """`train_test_split` deals by the seed, the number of rows and the labels alone."""
-        outline, given = self._case.outline, keywords(split)
-        step = outline.step(split)
-        name = outline.imported(split.func, step) or ""
-        need(name.startswith("sklearn."), "the split is not scikit-learn's")
-        need(set(given) <= {*_SETTINGS, "stratify"}, "the split has unknown settings")
-        settings = {key: self._constant(given[key], at) for key in _SETTINGS if key in given}
-        if settings.get("random_state", "None") == "None" and settings.get("shuffle") != "False":
-            # A split that is made again and again is meant to differ each time.
-            need(not step.loops and step.scope is None, "the split has no seed")
-            settings["random_state"] = "0"
-            self._draft.set_arguments(split, random_state="0")
-            self._draft.title = (
-                self._draft.title.partition(", and seed")[0] + ", and seed the split"
-            )
-        arguments = ", ".join(f"{key}={value}" for key, value in settings.items())
-        if literal(given.get("stratify")) is None or "stratify" not in given:
-            return f"{self._helper('rows', arguments, split, at)}({text})"
-        labels = self._case.alignment.moved(given["stratify"], at)
-        helper = self._helper("rows, labels", f"{arguments}, stratify=labels", split, at)
-        return f"{helper}({text}, {labels})"
+    def _fold(self, text: str, whole: cst.BaseExpression | None, rows: str) -> str:
+        is_pandas = self._alignment.is_pandas(whole) if whole else None
+        need(is_pandas is not None, "its type is not plain")
+        return f"{operand(text)}{'.iloc' * bool(is_pandas)}[{rows}]"
 
-    def _constant(self, setting: cst.BaseExpression, at: Step) -> str:
-        outline = self._case.outline
-        value = outline.resolved(setting)
-        need(literal(value) is not ..., "a setting of the split is not a constant")
-        if isinstance(setting, cst.Name) and setting.value not in ("rows", "labels"):
-            binders = [step for step in outline.steps if step.binds(setting.value)]
-            if len(binders) == 1 and binders[0].precedes(at.outermost):
-                return setting.value
-        return code(value)
+    def _slice(self, text: str, data: cst.BaseExpression | None, cut: cst.CSTNode, at: Step) -> str:
+        if isinstance(cut, cst.Subscript):
+            written = cst.ensure_type(indices(cut)[0], cst.Slice)
+            bounds = (written.lower, written.upper)
+        else:
+            bounds = (None, positional(plain_call(cut))[0])
+        start, stop = (moved(self._alignment, b, at, data) if b else "" for b in bounds)
+        return f"{operand(text)}[{start}:{stop}]"
 
-    def _helper(self, parameters: str, arguments: str, split: cst.Call, at: Step) -> str:
-        outline, draft = self._case.outline, self._draft
-        full = outline.imported(split.func, outline.step(split)) or ""
-        function = code(split.func)
-        if outline.imported(split.func, at.outermost) != full:
-            function = draft.imported(full.rpartition(".")[0], knowledge.SPLIT, at.outermost)
-        result = f"{function}(rows, {arguments})[0]"
-        for step in outline.steps:
-            node = step.node
-            if isinstance(node, cst.FunctionDef) and node.name.value.startswith(_HELPER):
-                returned = [n.value for n in walk(node) if isinstance(n, cst.Return) and n.value]
-                if [normal(code(value)) for value in returned] == [normal(result)]:
-                    if outline.binder(node.name.value, at) is step:
-                        return node.name.value
-        if result not in self._helpers:
-            if at is not self._case.step and not self._case.step.outermost.precedes(at):
-                raise RefusedError("the statistic is also taken elsewhere")
-            self._helpers[result] = draft.fresh(_HELPER)
-            draft.before(
-                self._case.step.outermost,
-                f"def {self._helpers[result]}({parameters}):",
-                '\t"""The rows that the split keeps for training. Keep the two calls alike."""',
-                f"\treturn {result}",
-                "",
-            )
-        need(at.order >= self._case.step.order, "the statistic is also taken earlier")
-        return self._helpers[result]
-
-
-def _chain(origin: Origin) -> list[Origin]:
-    """From the widest rows down to these."""
-    return [*(_chain(origin.whole) if origin.whole else []), origin]
+    def _mask(
+        self, text: str, data: cst.BaseExpression | None, cut: cst.Subscript, at: Step
+    ) -> str:
+        mask = moved(self._alignment, cast(cst.BaseExpression, indices(cut)[0]), at)
+        # pandas lines a mask up by its index, so both must come from one frame.
+        frame = need(root(data), "the rows are cut twice")
+        names = {name.value for name in variables(cst.parse_expression(f"({mask})"))}
+        need(frame.value in names and self._alignment.is_pandas(frame), "another frame is tested")
+        need(data and self._alignment.is_pandas(data) is not None, "it may be a list")
+        need("_index" not in text, "it has another index")
+        return f"{operand(text)}[{mask}]"

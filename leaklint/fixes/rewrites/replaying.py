@@ -1,0 +1,208 @@
+"""Copies the statements that prepare some variables, as a function of the rows to learn from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import libcst as cst
+
+from leaklint.fixes import knowledge
+from leaklint.fixes.alignment import Origin
+from leaklint.fixes.draft import Draft
+from leaklint.fixes.learners import constructor, is_plain_reference, kinds_in
+from leaklint.fixes.lessons import Replacements, narrowed
+from leaklint.fixes.outline import Step
+from leaklint.fixes.rewrites.narrowing import require_narrowable
+from leaklint.fixes.rewrites.snapshots import snapshot
+from leaklint.fixes.rewrites.training_rows import FoldRows, TrainingRows
+from leaklint.fixes.slicing import Influence, statements_between
+from leaklint.fixes.study import Case
+from leaklint.fixes.syntax import (
+    called,
+    code,
+    need,
+    plain_call,
+    receiver,
+    variables,
+    walk,
+)
+from leaklint.flow.lineage import Learned, marks_of_kind
+from leaklint.flow.relations import overlap
+
+# More than this is no longer a change that can be read at a glance.
+_MOST_STATEMENTS = 14
+_COPYABLE = cst.Assign | cst.AugAssign | cst.Expr | cst.Del | cst.For | cst.If | cst.Else
+_READS_COLUMNS = ("feature_importance", "get_feature_names", "coef_", "input_dim", "input_shape")
+
+
+class Replay:
+    """What lies between a leak's statement and a later one, `at`."""
+
+    def __init__(self, case: Case, draft: Draft, at: Step) -> None:
+        self._case, self._outline, self._draft, self._at = case, case.outline, draft, at
+        need(case.step.scope is at.scope and at not in case.step.parents, "another function")
+        first, *later = need(statements_between(case.outline, case.step, at), "it comes later")
+        need(case.step in case.outline.within(first), "the step may not have run")
+        self.influence = Influence(case.outline)
+        self.influence.take_in(case.outline.within(first))
+        self._dependent = [first, *filter(self.influence.pass_over, later)]
+        self._rows = TrainingRows(case, draft, [])
+
+    def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
+        return self._rows.of(data, text)
+
+    def twice(self, data: cst.BaseExpression) -> str:
+        need(is_plain_reference(data), "its input is computed in place")
+        return code(data)
+
+    def library(self, module: str, name: str) -> str:
+        return self._draft.imported(module, name, self._case.step)
+
+    def body(self, results: list[str], rows: str, divided: list[Origin]) -> list[str]:
+        """The function's lines. Its parameter `rows` holds positions among the `divided` rows."""
+        statements = self._needed(results)
+        steps = [step for statement in statements for step in self._outline.within(statement)]
+        need(len(steps) <= _MOST_STATEMENTS, "too much would be repeated")
+        for step in steps:
+            self._require_copyable(step)
+        self._require_steady({*results, *(c.name for step in steps for c in step.changes)}, steps)
+        ends = [Origin(FoldRows(rows), self._at.node, whole) for whole in divided]
+        self._rows = TrainingRows(self._case, self._draft, ends)
+        replacing: Replacements = {}
+        for call in self._lessons(steps):
+            need(not require_narrowable(self._case, self._draft, call), "a count needs a default")
+            replacing |= narrowed(self._case.alignment, call, self)
+        self._require_nothing_new(replacing)
+        return [line for each in statements for line in self._copy(each, steps, replacing)]
+
+    def _require_nothing_new(self, replacing: Replacements) -> None:
+        """A variable that only the new code reads, such as a bound, has no copy of its own."""
+        for node, text in replacing.items():
+            step = self._outline.step(node)
+            new = {name.value for name in variables(cst.parse_expression(f"({text})"))}
+            new -= {name.value for name in step.reads}
+            later = self._outline.steps[self._dependent[0].order : self._at.end]
+            changes = (c for s in later if s.scope is step.scope for c in s.changes)
+            need(not any(c.name in new for c in changes), "a bound of the rows changes")
+
+    def _needed(self, results: list[str]) -> list[Step]:
+        wanted, found = set(results), list[Step]()
+        for statement in reversed(self._dependent):
+            steps = self._outline.within(statement)
+            changes = [change for step in steps for change in step.changes]
+            if any(change.name in wanted for change in changes):
+                found.insert(0, statement)
+                if len(steps) == 1:
+                    wanted -= {change.name for change in changes if change.binds}
+                wanted |= {name.value for step in steps for name in step.reads}
+        need(found[:1] == self._dependent[:1], "the step does not lead to the folds")
+        return found
+
+    def _require_copyable(self, step: Step) -> None:
+        need(isinstance(step.node, _COPYABLE) and step.alone, "a statement cannot be repeated")
+        for call in (node for node in walk(step.node) if isinstance(node, cst.Call)):
+            name = called(call)
+            need(not self._case.alignment.functions.callee(call), "it calls the file's own code")
+            is_known = name in knowledge.REPLAYABLE | knowledge.TRANSFORMERS | knowledge.PIPELINES
+            need(is_known, "a call may not be repeatable")
+            kinds = kinds_in(self._outline, receiver(call)) if name in knowledge.FITS else set()
+            need(knowledge.TOKENIZER not in kinds, "each fold would need its own embedding")
+            if kinds & knowledge.VARIABLE_WIDTH:
+                reads = any(word.startswith(_READS_COLUMNS) for word in self._outline.names)
+                need(not reads, "code counts on the same columns in every fold")
+
+    def _require_steady(self, names: set[str], steps: list[Step]) -> None:
+        """A loop around the folds alone must not hand any of these on to its next pass."""
+        outline, inner = self._outline, self._at.loops - self._dependent[0].loops
+        for step in (step for step in (*steps, self._at) if step.loops & inner):
+            for name in {read.value for read in step.reads} & names:
+                later = [s for s, _ in outline.writes(name, step) if s.order >= step.order]
+                is_carried = any(s.loops & inner and self._at not in s.parents for s in later)
+                need(not is_carried or self._is_refitted(name, step), "a loop changes it")
+
+    def _is_refitted(self, name: str, step: Step) -> bool:
+        return any(change.fits and change.name == name for change in step.changes)
+
+    def _lessons(self, steps: list[Step]) -> list[cst.Call]:
+        """The fits and statistics among these statements that saw the folds' held-out rows."""
+        statements = {step.node for step in steps}
+        found = {
+            mark.place.node: None
+            for exposure in self._case.exposures
+            for mark in marks_of_kind(exposure.marks, Learned)
+            if mark.place.statement in statements and overlap(mark.rows, exposure.rows)
+        }
+        return [plain_call(node) for node in found]
+
+    def _inputs(self, statement: Step, copied: list[Step]) -> Iterator[cst.Name]:
+        """One use of each variable whose value does not come from the copied statements."""
+        outline, steps, seen = self._outline, self._outline.within(statement), set[str]()
+        for name in (name for step in steps for name in reversed(step.reads)):
+            earlier = [
+                s for s, _ in outline.writes(name.value, statement) if s.order < statement.order
+            ]
+            is_own = outline.binder(name.value, outline.step(name)) in steps and len(steps) > 1
+            if not (is_own or outline.inner_scope(name) or name.value in seen):
+                seen.add(name.value)
+                if not earlier or earlier[-1] not in copied:
+                    yield name
+
+    def _copy(self, statement: Step, copied: list[Step], replacing: Replacements) -> list[str]:
+        """A statement's lines, led by those that give it the values that it had in its place."""
+        outline, steps = self._outline, self._outline.within(statement)
+        read = {name.value for step in steps for name in step.reads}
+        changed = {change.name for step in steps for change in step.changes if not change.binds}
+        need(changed <= read, "it changes an object that has another name")
+        lines, renamed = [], {}
+        for name in self._inputs(statement, copied):
+            ahead = [c for s in copied if s.order >= statement.order for c in s.changes]
+            first = next((change for change in ahead if change.name == name.value), None)
+            if first is None and (self._is_at_hand(name) or self._is_only_cloned(name)):
+                continue
+            if first and first.fits:
+                lines.append(f"{name.value} = {self._made_anew(name)}")
+                continue
+            saved = snapshot(outline, self._draft, name, self._at, statement)
+            if first and not first.binds:
+                lines.append(f"{name.value} = {saved}.copy()")
+            elif len(steps) > 1:
+                lines.append(f"{name.value} = {saved}")
+            else:
+                renamed[name.value] = saved
+        node = statement.node
+        text = code(node.with_changes(leading_lines=()) if len(steps) > 1 else node, replacing)
+        need('"""' not in text and "'''" not in text, "a string spans several lines")
+        if renamed:
+            parsed = cst.ensure_type(cst.parse_statement(text), cst.SimpleStatementLine).body[0]
+            uses = variables(need(getattr(parsed, "value", None), "nothing is read"))
+            text = code(parsed, {use: renamed[use.value] for use in uses if use.value in renamed})
+        return [*lines, *filter(str.strip, text.splitlines())]
+
+    def _is_at_hand(self, name: cst.Name) -> bool:
+        """Whether the function can read a variable as it is when the folds are run."""
+        during = self._outline.within(self._at)
+        is_written = any(change.name == name.value for step in during for change in step.changes)
+        return not is_written and not self._outline.differences(name, self._at)
+
+    def _is_only_cloned(self, name: cst.Name) -> bool:
+        """A selector copies the model that it is given, so it makes no odds if that is fitted."""
+        call = self._outline.parent.get(self._outline.parent[name])
+        is_refitted = all(change.fits for _, change in self._outline.differences(name, self._at))
+        return (
+            called(call) in knowledge.TRANSFORMERS
+            and is_refitted
+            and "prefit" not in code(call or name)
+        )
+
+    def _made_anew(self, learner: cst.Name) -> str:
+        made = constructor(self._outline, learner)
+        changes = self._outline.changed_since_binding(learner)
+        need(all(change.fits for _, change in changes), "the learner's settings are changed")
+        for name in variables(made):
+            kind = called(self._outline.definition(name))
+            # A step inside it would be shared with the learner that later code uses.
+            need(kind not in knowledge.TRANSFORMERS | knowledge.PIPELINES, "a step is shared")
+            changes = self._outline.differences(name, self._at)
+            need(all(change.fits for _, change in changes), "its settings are not at hand")
+        need("#" not in code(made), "it holds a comment")
+        return " ".join(line.strip() for line in code(made).splitlines())

@@ -1,0 +1,120 @@
+"""Steps ahead of folds: each fold's model must stop depending on that fold's held-out rows."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from tests.fixes.held_out import codes, disturbed, run
+from tests.fixes.programs import FEATURES, FOLDS, HEAD, SCALE, SPLIT, TRAIN
+
+START = HEAD + "from sklearn.model_selection import GridSearchCV, KFold\n"
+LOOP = """\
+for number, (fitted, held) in enumerate(KFold(3).split(X, y)):
+    model = LogisticRegression().fit(X[fitted], y[fitted])
+    print(model.score(X[held], y[held]))
+"""
+IN_FUNCTION = "def validate(X, y):\n" + "".join(f"    {line}\n" for line in LOOP.splitlines())
+FILL = 'df["gappy"] = df["gappy"].fillna(df["gappy"].mean())\nX = df[["a", "gappy"]].values\n'
+SEARCH = """\
+grid = {"C": [0.1, 1]}
+search = GridSearchCV(LogisticRegression(), grid, cv=KFold(3))
+search.fit(X, y)
+print(search.best_score_)
+"""
+PROGRAMS = {
+    "a loop": FEATURES + SCALE + LOOP,
+    "a fill in place": FILL + LOOP,
+    "a loop, then a fit on all rows": FEATURES + SCALE + LOOP + "LogisticRegression().fit(X, y)\n",
+    "a loop in a function": IN_FUNCTION + FEATURES + SCALE + "validate(X, y)\n",
+    "a function that is called twice": IN_FUNCTION
+    + (FEATURES + SCALE + "validate(X, y)\n")
+    + (FILL + "validate(X, y)\n"),
+    "a search": FEATURES + SCALE + SEARCH,
+    "a search whose grid has other users": FEATURES + SCALE + SEARCH + "print(grid['C'])\n",
+    "folds beside a split": FEATURES + SCALE + FOLDS.replace("cv=3", "cv=KFold(3)") + SPLIT + TRAIN,
+}
+
+
+def fitted_features(code, frame):
+    """What each `LogisticRegression` is fitted on, in turn."""
+    fit = LogisticRegression.fit
+    with patch.object(LogisticRegression, "fit", autospec=True, side_effect=fit) as spy:
+        run(code, frame)
+    return [np.asarray(call.args[1]) for call in spy.call_args_list]
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_fold_stops_shaping_its_own_model(name, fixed, data):
+    leaky = START + PROGRAMS[name]
+    repaired = fixed(leaky)
+    changed = disturbed(data, data.index[:40])
+    for code, is_apart in ((leaky, False), (repaired, True)):
+        assert np.allclose(*(fitted_features(code, f)[0] for f in (data, changed))) == is_apart
+    shapes = [[rows.shape for rows in fitted_features(code, data)] for code in (leaky, repaired)]
+    assert (shapes[0], codes(repaired)) == (shapes[1], set())
+
+
+def test_code_after_the_loop_keeps_what_it_had(fixed, data):
+    leaky = START + PROGRAMS["a loop, then a fit on all rows"]
+    assert np.allclose(*(fitted_features(code, data)[-1] for code in (leaky, fixed(leaky))))
+
+
+def test_the_test_file_is_prepared_as_each_fold_is(fixed, data):
+    data.to_csv("test.csv", index=False)
+    test = 'test = scaler.transform(pd.read_csv("test.csv")[["a", "b", "c"]])\n'
+    leaky = (
+        START
+        + FEATURES
+        + SCALE
+        + test.replace("scaler.transform(", "(")
+        + ("test = scaler.transform(test)\n" + LOOP + "    guesses = model.predict(test)\n")
+    )
+    scope = run(fixed(leaky), data)
+    assert np.allclose(scope["test"], scope["X"])
+    assert np.allclose(scope["X"][:80].mean(axis=0), 0)
+
+
+def test_folds_within_the_training_part_get_its_raw_rows(fixed, data):
+    folds = FOLDS.replace("X, y", "X_train, y_train")
+    leaky = HEAD + FEATURES + SCALE + "print(X.shape)\n" + SPLIT + folds + TRAIN
+    *in_folds, last = fitted_features(fixed(leaky), data)
+    assert [len(rows) for rows in (*in_folds, last)] == [60, 60, 60, 90]
+    assert all(np.allclose(rows.mean(axis=0), 0) for rows in (*in_folds, last))
+
+
+def test_the_users_of_a_search_keep_working(fixed, data):
+    leaky = (START + FEATURES + SCALE + SEARCH) + (
+        "again = LogisticRegression(**search.best_params_)\n"
+        "weights, guesses = search.best_estimator_.coef_, search.predict_proba(X)\n"
+    )
+    repaired = fixed(leaky)
+    before, after = (run(code, data) for code in (leaky, repaired))
+    assert (codes(repaired), after["again"].C) == (set(), before["again"].C)
+    assert all(np.allclose(before[name], after[name]) for name in ("weights", "guesses"))
+
+
+REFUSED = {
+    "the last model meets other features": FEATURES + SCALE + LOOP + "print(model.predict(X))\n",
+    "the models are kept, and so is the scaler": FEATURES
+    + SCALE
+    + f"models = []\n{LOOP}    models.append(model)\nimport serving\nserving.go(models, scaler)\n",
+    "the rows are shuffled on the way": FILL.replace("X = df", "df = df.sample(frac=1)\nX = df")
+    + 'y = df["label"].values\n'
+    + LOOP,
+    "the file's own code is on the way": "def square(X):\n    print(X)\n    return X**2\n"
+    + (FEATURES + SCALE + "X = square(X)\n")
+    + LOOP,
+    "the function uses the features outside its loop": IN_FUNCTION
+    + "    return LogisticRegression().fit(X, y)\n"
+    + (FEATURES + SCALE + "validate(X, y)\n"),
+    "the search is passed on": FEATURES + SCALE + SEARCH + "keep(search)\n",
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_nothing_changes(name, fixed):
+    code = START + REFUSED[name]
+    assert "LK104" in codes(code)
+    assert fixed(code, "--unsafe-fixes") == code
