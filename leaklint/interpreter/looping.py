@@ -32,6 +32,8 @@ from leaklint.interpreter.values import (
 
 # A loop is unrolled while its passes have cost fewer steps than this.
 _UNROLL_STEPS = 2500
+# Names are worth more than numbers, which tell columns apart only in short bodies.
+_COUNTING_STEPS = 500
 _MOST_NUMBERS = 40
 
 
@@ -59,7 +61,8 @@ def each_pass(m: Machine, iterable: Value, run: Callable[[Value], None], *, smal
     if isinstance(iterable, Sequence) and iterable.content.marks:
         items = None if all(map(containers.is_name, iterable.content.items)) else items
     if items is not None:
-        loop, limit = Loop(m.place, symbolic=False), m.steps_left - _UNROLL_STEPS
+        loop = Loop(m.place, symbolic=False)
+        limit = m.steps_left - (_COUNTING_STEPS if _counts(iterable) else _UNROLL_STEPS)
         done = 0
         while done < len(items) and (m.steps_left > limit or (done < 3 and not m.loops)):
             with looping(m, loop):
