@@ -8,7 +8,6 @@ import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
-from importlib import import_module
 from pathlib import Path
 
 from lsprotocol import types
@@ -18,6 +17,7 @@ from leaklint import __version__
 from leaklint.editors.documents import Documents, OpenFile
 from leaklint.editors.protocol import Translator
 from leaklint.editors.session import Session
+from leaklint.running.jobs import import_engine
 
 # After this pause in typing, the project is read again: an edit may have linked another file.
 _IDLE_SECONDS = 1.0
@@ -190,6 +190,6 @@ def serve() -> None:
     kinds = types.CodeActionOptions([_QUICK_FIX])
     server.feature(types.TEXT_DOCUMENT_CODE_ACTION, kinds)(_code_actions)
     # Collections between keystrokes need not walk what the imports made.
-    import_module("leaklint.analysis")
+    import_engine()
     gc.freeze()
     server.start_io()

@@ -77,7 +77,7 @@ def is_plain_python(code: str) -> bool:
 
 
 def is_valid_python(code: str) -> bool:
-    """Whether Python takes it. That needs no import, and an eighth of the time of a tree."""
+    """Whether Python takes it. That needs no import, and is far quicker than making a tree."""
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(code, "<code>", "exec", dont_inherit=True)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -12,45 +14,49 @@ from leaklint.sources.document import Cell, Document, Flaw
 from leaklint.sources.exports import restore
 from leaklint.sources.layout import Line, joined, logical_lines, numbers_of, statements_in
 from leaklint.sources.limits import check_complexity, is_valid_python, with_room
-from leaklint.sources.mending import parse_mended
-from leaklint.sources.reading import CellText, Source
+from leaklint.sources.mending import mend_in_parts, parse_mended
+from leaklint.sources.reading import Source
 from leaklint.sources.statements import try_parse
+
+
+class _Tree(NamedTuple):
+    module: cst.Module
+    flaws: list[Flaw]
+    # As in `Cell`, but the lines are those of the code that was parsed.
+    origins: Sequence[int] = ()
+    starts: tuple[int, ...] = ()
 
 
 def parse_document(path: Path, source: Source, *, defer: bool = False) -> Document:
     """`defer` pays for a file of which little is run. It changes only when the work is done."""
     restored = [restore(cell.text) for cell in source.cells]
     check_complexity(code for code, _ in restored)
+    trees = with_room(lambda: [_parse(code, defer and not moved) for code, moved in restored])
     document = Document(path)
-    document.cells = with_room(
-        lambda: [
-            _cell(document, written, code, origins, defer=defer and not origins)
-            for written, (code, origins) in zip(source.cells, restored, strict=True)
-        ]
-    )
+    for cell, (_, moved), tree in zip(source.cells, restored, trees, strict=True):
+        module, flaws, origins, starts = tree
+        if moved:
+            flaws = [flaw._replace(line=moved[flaw.line - 1]) for flaw in flaws]
+            origins = [moved[number - 1] for number in origins] or moved
+        document.cells.append(Cell(document, *cell, module, tuple(origins), flaws, starts))
     return document
 
 
-def _cell(
-    document: Document, written: CellText, code: str, origins: tuple[int, ...], *, defer: bool
-) -> Cell:
-    def as_written(number: int) -> int:
-        return origins[number - 1] if origins else number
-
-    # Blank lines and comments cost the parser about as much as short statements do.
+def _parse(code: str, defer: bool) -> _Tree:
+    """The quickest way that works. The last takes any text."""
     lines = logical_lines(code) or []
-    statements = statements_in(lines)
-    flaws: list[Flaw] = []
-    module = _parse(lines, flaws, defer=defer and is_valid_python(code)) if lines else None
-    if module is None or len(module.body) != len(statements):
-        module, flaws = parse_mended(code)
-        flaws = [flaw._replace(line=as_written(flaw.line)) for flaw in flaws]
-        return Cell(document, *written, module, origins, flaws)
-    heights = (joined(statement).count("\n") for statement in statements[:-1])
-    origins = tuple(map(as_written, numbers_of(lines)))
-    return Cell(document, *written, module, origins, flaws, tuple(accumulate(heights, initial=0)))
+    tree = _parse_lines(lines, [], defer and is_valid_python(code))
+    if tree is None and lines and not lines[0].indent and isinstance(try_parse(code), str):
+        mended, flaws = mend_in_parts(code, lines)
+        tree = _parse_lines(logical_lines(mended) or [], flaws, defer=False)
+    return tree or _Tree(*parse_mended(code))
 
 
-def _parse(lines: list[Line], flaws: list[Flaw], *, defer: bool) -> cst.Module | None:
+def _parse_lines(lines: list[Line], flaws: list[Flaw], defer: bool) -> _Tree | None:
+    """Blank lines and comments are left out: they cost the parser as much as short statements."""
     module = parse_deferred(lines, flaws) if defer else try_parse(joined(lines))
-    return None if isinstance(module, str) else module
+    statements = statements_in(lines)
+    if not lines or not isinstance(module, cst.Module) or len(module.body) != len(statements):
+        return None
+    heights = (joined(statement).count("\n") for statement in statements[:-1])
+    return _Tree(module, flaws, numbers_of(lines), tuple(accumulate(heights, initial=0)))

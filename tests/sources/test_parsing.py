@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leaklint.sources.limits import MAX_DEPTH, MAX_TOKENS, TooComplexError, with_room
+from leaklint.sources.mending import parse_mended
 from leaklint.sources.parsing import parse_document
-from leaklint.sources.positions import locate
+from leaklint.sources.positions import code_of, locate
 from leaklint.sources.reading import read_source
 
 
@@ -122,7 +123,17 @@ LINES = st.tuples(st.sampled_from(["", "", "  ", "    ", "\t"]), st.sampled_from
 @given(st.lists(LINES.map("".join), max_size=7))
 def test_a_sound_statement_after_any_wreck_keeps_its_line(lines):
     cell = parse("\n".join(["first = 1", *lines, "import last"]))
-    assert cell.module.code.split("\n")[len(lines) + 1] == "import last"
+    last = cell.module.body[-1]
+    assert code_of(cell, last) == "import last"
+    assert locate(cell, [last])[last].line == len(lines) + 2
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(st.lists(LINES.map("".join), max_size=7))
+def test_mending_in_parts_equals_mending_the_whole(lines):
+    text = "\n".join(["first = 1", *lines, "import last"])
+    cell, (module, flaws) = parse(text), parse_mended(text)
+    assert (meaning(cell.module.code), cell.flaws) == (meaning(module.code), flaws)
 
 
 LONG_CHAIN = 10_000 if sys.version_info < (3, 12) else 300  # See the limits in docs/inputs.md.
