@@ -172,7 +172,8 @@ def _require_no_mismatch(outline: Outline, replay: Replay, loop: Step, at: Step)
             if isinstance(above, cst.Attribute)
             else called(outline.parent.get(above))
         )
-        is_kept = isinstance(above, cst.Assign) or member.startswith(("append", "save", "dump"))
+        is_stored = isinstance(target_of(above), cst.Subscript | cst.Attribute)
+        is_kept = is_stored or member.startswith(("append", "save", "dump"))
         if is_kept:
             need(not _is_read_later(outline, list(replay.influence.columns), at), "a model is kept")
 

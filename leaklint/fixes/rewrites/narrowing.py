@@ -93,11 +93,9 @@ def require_narrowable(case: Case, draft: Draft, call: cst.Call) -> list[cst.Cal
         require_no_row_state(outline, learner)
         need(called(call) != "fit_predict" or kind in knowledge.CLUSTERERS, "it cannot predict")
         if kinds_in(outline, learner) & knowledge.VARIABLE_WIDTH:
-            labels = (e.trial.training.label for e in case.exposures if e.trial)
-            marks = (
-                mark for label in labels if label for mark in marks_of_kind(label.marks, Learned)
-            )
-            need(all(mark.place.node is not call for mark in marks), "some labels would be lost")
+            in_features = (e.kept.marks | e.held.marks for e in case.exposures)
+            marks = (mark for marks in in_features for mark in marks_of_kind(marks, Learned))
+            need(any(mark.place.node is call for mark in marks), "some labels would be lost")
         if kind == knowledge.TOKENIZER:
             keep_embedding_size(case, draft)
     elif scaler := scaler_for(case.alignment, call):

@@ -12,7 +12,7 @@ from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.moving import moved
 from leaklint.fixes.outline import Step
-from leaklint.fixes.rewrites.repeated_splits import RepeatedSplits, share_of
+from leaklint.fixes.rewrites.repeated_splits import HELPER, RepeatedSplits, share_of
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     RefusedError,
@@ -52,11 +52,13 @@ class TrainingRows:
         alignment = self._alignment
         for exposure in self._case.exposures:
             training = exposure.trial and exposure.trial.training
-            places = [part.place for part in exposure.kept.rows.parts]
+            places = list(
+                dict.fromkeys(at for part in exposure.kept.rows.parts for _, at in part.taken)
+            )
             subject = training.subject if training else None
             for place in [subject, *places] if subject else places:
                 node = place.node
-                if place.cell.document is not self._case.document:
+                if place.cell.document is not self._case.document or self._is_repeat(node):
                     continue
                 if isinstance(node, cst.Call) and called(node) == knowledge.SPLIT:
                     count = len(positional(node))
@@ -69,6 +71,11 @@ class TrainingRows:
                     place is subject or alignment.sliced(node) or alignment.masked(node)
                 ):
                     yield from map(alignment.origin, items(node) or [node])
+
+    def _is_repeat(self, cut: cst.CSTNode) -> bool:
+        """Whether an earlier fix wrote it."""
+        scope = self._case.outline.step(cut).scope
+        return scope is not None and any(c.name.startswith(HELPER) for c in scope.changes)
 
     def _cuts_from(self, origin: Origin) -> list[Origin] | None:
         chain = next((chain for chain in self._chains if origin in chain), None)
