@@ -29,7 +29,7 @@ calls:
   - role: make
     names: [sparse.lil_matrix, sparse.dok_matrix, sparse.lil_array, sparse.dok_array]
     traits: [blank]
-    arguments: {size: {position: 0}}
+    arguments: {size: {position: 0, keyword: arg1}}
   - role: concatenate
     names: [sparse.vstack]
   - role: concatenate
