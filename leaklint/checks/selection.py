@@ -75,11 +75,7 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
         ),
     )
     score = last.score if last.score and not (last is own and steer.score.reports) else steer.score
-    # The line that took a candidate's score, or a library's own, is not the one that shows it.
-    shown = score.reports and (
-        score.kind == "monitor" or (score is steer.score and steer.kind == "choice")
-    )
-    scored = _shown_at(score, steer) if shown else score.place
+    scored = _shown_at(score, steer) if score.reports else score.place
     names: dict[str, str | Place | Snippet] = {
         "data": spoken(last.prediction.subject, "the held-out set"),
         "score": scored,
@@ -90,7 +86,7 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
         if steer.kind == "choice"
         else ("LK501", "default" if steer.kind == "stop" else "checkpoint")
     )
-    places = [last.related[0], (scored, "the reported score is taken here")]
+    places = [last.related[0], (scored, "the score is reported here")]
     return Leak(
         code,
         _confidence(evidence, steer, own, touched, is_test=is_test),

@@ -48,7 +48,7 @@ class Trial:
         """Where the rows were set apart."""
         if self.held and self.held.held:
             return self.held.held.last_taken(self.prediction.made)
-        return self.rows.pieces[0].source.place
+        return self.rows.pieces[0].source.last_read(self.prediction.made)
 
     @property
     def related(self) -> list[tuple[Place, str]]:

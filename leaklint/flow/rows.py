@@ -43,11 +43,16 @@ class Source:
     keys: tuple[str, ...] = ()
     joined_by_time: bool = False
     paired: Source | None = None
+    # When and where the same place was read.
+    reads: list[tuple[int, Place]] = field(default_factory=list)
 
     @property
     def root(self) -> Source:
         """The one source that stands for all that were paired row by row with this one."""
         return self.paired.root if self.paired else self
+
+    def last_read(self, before: int) -> Place:
+        return _last(self.reads, before) or self.place
 
     @property
     def made_up(self) -> bool:
@@ -99,7 +104,11 @@ class Part:
     taken: list[tuple[int, Place]] = field(default_factory=list)
 
     def last_taken(self, before: int) -> Place:
-        return next((place for when, place in reversed(self.taken) if when < before), self.place)
+        return _last(self.taken, before) or self.place
+
+
+def _last(times: list[tuple[int, Place]], before: int) -> Place | None:
+    return next((place for when, place in reversed(times) if when < before), None)
 
 
 class Span(NamedTuple):

@@ -61,7 +61,7 @@ def each_pass(m: Machine, iterable: Value, run: Callable[[Value], None], *, smal
     if isinstance(iterable, Sequence) and iterable.content.marks:
         items = None if all(map(containers.is_name, iterable.content.items)) else items
     if items is not None:
-        loop = Loop(m.place, symbolic=False)
+        loop = Loop(m.place, symbolic=False, runs_once=len(items) == 1)
         limit = m.steps_left - (_COUNTING_STEPS if _counts(iterable) else _UNROLL_STEPS)
         done = 0
         while done < len(items) and (m.steps_left > limit or (done < 3 and not m.loops)):

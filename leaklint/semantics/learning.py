@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from leaklint.flow.lineage import ASSUMED, BINNED, MAYBE, Ahead, Learned, marks_of_kind, merged
+from leaklint.flow.lineage import (
+    ASSUMED,
+    BINNED,
+    CODED,
+    MAYBE,
+    Ahead,
+    Learned,
+    marks_of_kind,
+    merged,
+)
 from leaklint.flow.relations import related
 from leaklint.flow.table import Table
 from leaklint.interpreter.calls import member
@@ -136,6 +145,8 @@ def transformed(component: Component, table: Table) -> Table:
     elif component.has("mixes") or component.role == "unknown":
         mixed = table.collapsed().marked([ASSUMED] if component.role == "unknown" else [])
         table = table.holding({}, mixed.marked([MAYBE] if table.lone else []))
+    elif component.has("numbers-categories"):
+        table = table.marked([CODED])
     chosen = made_by.get("columns")
     names = columns.names_of(chosen).known if chosen else ()
     if names and table.labelled:

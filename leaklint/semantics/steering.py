@@ -152,7 +152,8 @@ def decided(m: Machine, condition: Value, changes: Changes) -> None:
         if isinstance(value, Scalar | Data)
         for score in marks_of_kind(marks_in(value), Score)
     }
-    repeated = [score for score in compared & stored if set(score.loops) & set(m.loops)]
+    loops = {loop for loop in m.loops if not loop.runs_once}
+    repeated = [score for score in compared & stored if loops.intersection(score.loops)]
     models = {score.prediction.model for score in compared}
     picks_model = len(models) > 1 and any(
         isinstance(change.after, Value)
@@ -160,7 +161,7 @@ def decided(m: Machine, condition: Value, changes: Changes) -> None:
         and found.model in models
         for change in changes.values()
     )
-    if not repeated and len(models) == 1 and m.loops and _keeps_a_record(condition, changes):
+    if not repeated and len(models) == 1 and loops and _keeps_a_record(condition, changes):
         repeated = list(compared & stored)
     steer(m, sorted(compared if picks_model else repeated, key=lambda score: score.made))
 

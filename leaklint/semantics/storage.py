@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from leaklint.flow.amounts import Amount
+from leaklint.flow.clock import tick
 from leaklint.flow.lineage import MAYBE, Ahead, Column, Read, marks_of_kind
 from leaklint.flow.rows import TEST, TRAIN, Cut, Order, Rows, Sign, SourceKind
 from leaklint.flow.table import Table
@@ -118,6 +119,7 @@ def _new_table(call: Call, path: str | None) -> Table:
     text = text_of(call.get("path") or Scalar()) if call.has("sql") else path
     key = (parts_of(text) if GAP not in text else text, picks, others)
     table = Table.of(m.flow.once(("stored", key), lambda: m.source(kind, name)))
+    table.rows.sources[0].reads.append((tick(), call.place))
     if not masks.side_named(name):
         # `val/part.csv` is named by its folder.
         m.flow.name(table.rows, next(filter(masks.side_named, parts_of(path)[-2:-1]), name))

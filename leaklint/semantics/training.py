@@ -34,7 +34,7 @@ from leaklint.semantics.world import Call, role
 
 _MODEL_TRAITS = (
     "incremental inferential unsupervised supervised selects mixes encodes-target "
-    "keeps-frame named-columns parallel undersamples keeps-best watches-all saves holds-data counts"
+    "numbers-categories keeps-frame named-columns parallel undersamples keeps-best watches-all saves holds-data counts"
 )
 
 

@@ -44,7 +44,10 @@ calls:
             feature_selection.mutual_info_classif, feature_selection.mutual_info_regression]
     traits: [selects, supervised]
   - role: stateless
-    names: [preprocessing.LabelEncoder, preprocessing.OrdinalEncoder, preprocessing.OneHotEncoder,
+    names: [preprocessing.LabelEncoder, preprocessing.OrdinalEncoder]
+    traits: [numbers-categories]
+  - role: stateless
+    names: [preprocessing.OneHotEncoder,
             preprocessing.LabelBinarizer, preprocessing.MultiLabelBinarizer, preprocessing.Normalizer,
             preprocessing.Binarizer, preprocessing.PolynomialFeatures, preprocessing.FunctionTransformer,
             feature_extraction.DictVectorizer, feature_extraction.FeatureHasher,
