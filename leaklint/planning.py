@@ -163,10 +163,8 @@ class Planner:
         for dots, module, members, plain in set(_IMPORT.findall("\n" + text)):
             inside = [f"{module}.{name}".lstrip(".") for name in _DOTTED.findall(members)]
             for name in _DOTTED.findall(plain) if plain else [module, *inside]:
-                top = name.partition(".")[0]
-                if dots or index.has(top):
-                    known = not dots and top in self._facts.packages
-                    yield index.resolve(name, path, len(dots), beside_only=known)
+                known = not dots and name.partition(".")[0] in self._facts.packages
+                yield index.resolve(name, path, len(dots), beside_only=known)
         for name in _RUN.findall(text) if "%run" in text else ():
             yield index.script(name, path)
 

@@ -12,7 +12,7 @@ from leaklint.libraries.facts import Facts
 from leaklint.libraries.words import suggests, words_for
 from leaklint.sources.exports import restore
 from leaklint.sources.reading import Source
-from leaklint.sources.tokens import without_prose, words_of
+from leaklint.sources.tokens import CLOSERS, OPENERS, tokenize, without_prose, words_of
 
 # Every finding needs a step: a call with one of these roles, or a split or shift made by hand.
 _STEP_ROLES = frozenset(
@@ -38,7 +38,6 @@ _PASSED = re.compile(r"[\s\\]*[(,)]")
 _NEXT_ROW = re.compile(r"\[\s*\w+\s*\+")
 _COLUMN_STORE = re.compile(r"""\[["'][^\]\n]{0,200}\](?:\[\w+\])?\s*=(?!=)""")
 _ITEM_FROM_NEXT = re.compile(r"\[(\w+)\]\s*=.{0,200}\[\1\s*\+")
-_SLICE_FROM = re.compile(r":(?:(?<=[\w)\]]:)|(?<= :)).{0,200}\s*\]|slice\(")
 
 
 class Signs(NamedTuple):
@@ -99,7 +98,7 @@ class Screen:
 
     def cuts(self, source: Source) -> bool:
         code = code_of(source)
-        return bool(_SLICE_FROM.search(code) or self._folds.search(code))
+        return bool("slice(" in code or self._folds.search(code) or _slices_from(code))
 
     def _names_training(self, text: str, words: set[bytes]) -> bool:
         lowered = text.lower()
@@ -149,6 +148,20 @@ class Screen:
         module = modules.get(root, "")
         is_known = module.partition(".")[0] in self._facts.packages and root not in rebound
         return module + rest if is_known else None
+
+
+def _slices_from(code: str) -> bool:
+    """Whether it has a slice with a start, as `rows[n:]` is. The later side of a cut is one."""
+    brackets, previous = [""], ""
+    for token in tokenize(code):
+        if token.text in OPENERS:
+            brackets.append(token.text)
+        elif token.text in CLOSERS:
+            del brackets[token.depth + 1 :]
+        elif token.text == ":" and brackets[-1] == "[" and previous not in ("[", ",", ":"):
+            return True
+        previous = token.text
+    return False
 
 
 @lru_cache(maxsize=1)

@@ -55,7 +55,7 @@ def _uncomment_cells(lines: list[str]) -> None:
             end += 1
         cell = [line[len(prefix) + 1 :] for line in lines[start:end]]
         body = "\n".join(cell)
-        if re.match(rf"\s*%%?(?:{_NAMES})\b", body) and not is_foreign_cell(body):
+        if cell and re.match(rf"\s*%%?(?:{_NAMES})\b", body) and not is_foreign_cell(body):
             lines[start:end] = cell
         start = max(end, start + 1)
 

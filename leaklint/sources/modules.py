@@ -16,6 +16,7 @@ class ModuleIndex:
         self._folders = {folder for home in homes for folder in (home, *home.parents)}
         self._found: dict[tuple[Path, str], Path | None] = {}
         self._above: dict[Path, tuple[list[Path], list[Path]]] = {}
+        # Most imports are of other packages, or of names inside a module: this rules them out.
         self._names = {path.stem for path in self._files | self._folders}
         # Modules and packages that sit in no package, which is where `sys.path` can find them.
         self._tops: dict[str, list[Path]] = defaultdict(list)
@@ -34,6 +35,8 @@ class ModuleIndex:
         beside_only: bool = False,
     ) -> Path | None:
         """The module's file, or the folder of a package without an `__init__.py`."""
+        if name and not self._names.issuperset(name.split(".")):
+            return None
         if level:
             return self._at(importer.parents[min(level, len(importer.parents)) - 1], name)
         top = name.partition(".")[0]
@@ -53,10 +56,6 @@ class ModuleIndex:
             if found and found != importer:
                 return found
         return None
-
-    def has(self, name: str) -> bool:
-        """Whether any module or package of the project goes by this name."""
-        return name in self._names
 
     def is_package(self, folder: Path) -> bool:
         return folder / "__init__.py" in self._files

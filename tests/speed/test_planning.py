@@ -38,6 +38,8 @@ def jobs(write):
         "a, b = random_split(rows, [8, 2])",
         "for a, b in splitter.split(X):\n    pass",
         "X_train, rest = X[:n], X[n:]",
+        "X_train, rest = X[: f(a)], X[\n  f({1: 2}) :\n]",
+        "oops(\nX_train, rest = X[:n], X[n:]",
         "df.loc[i, 'a'] = df.loc[i + 1, 'b']",
         "mark = '#'; model.fit(X)",
         "get_ipython().run_cell_magic('time', '', 'x = 1\\nKFold(3)')",
@@ -58,6 +60,7 @@ def test_code_that_may_start_a_finding(jobs, code):
         "import scipy as sp\nsp.optimize.minimize(f)",
         "constraint, attrname = x[:n], x[n:]",
         "train = read_csv('train.csv')",
+        "for a in train: print({a: b[0]}, train[:5], train[:, 0], '[1:]')",
         "profit(shift + lag)",
     ],
 )
