@@ -69,7 +69,9 @@ class Program:
     def run(self, files: Iterable[Path], first: Iterable[object] = ()) -> None:
         """Run these files. The entries in `first` go before the others, in that order."""
         files, ranks = list(files), {entry: rank for rank, entry in enumerate(first)}
-        self._world.project.entries.update(files)
+        project = self._world.project
+        tests = {p for p in files if holds_unit_tests(p, project.root, project.text(p) or "")}
+        project.run_whole |= set(files) - tests
         if ranks:
             for path in files:
                 if path not in ranks:
@@ -79,7 +81,7 @@ class Program:
         else:
             for path in files:
                 self._script(path)
-        self._uncalled(set(files))
+        self._uncalled(set(files), tests)
 
     def _known_entry(self, entry: object) -> None:
         if isinstance(entry, Path):
@@ -115,10 +117,8 @@ class Program:
         if imported is None or "__main__" in text:
             self._enter(path, lambda: loader.run(path, loader.new_module(path, "__main__")))
 
-    def _uncalled(self, files: set[Path]) -> None:
-        m, project = self._m, self._world.project
-        texts = {path: project.text(path) or "" for path in files}
-        tests = {path for path in files if holds_unit_tests(path, project.root, texts[path])}
+    def _uncalled(self, files: set[Path], tests: set[Path]) -> None:
+        m = self._m
         waiting = [
             f
             for f in m.functions.values()
@@ -126,7 +126,8 @@ class Program:
             and f.cell.document.path in files
             and _is_an_entry(f, in_tests=f.cell.document.path in tests)
         ]
-        mentions = Counter(words_of("\n".join(texts.values())) if len(waiting) > 1 else ())
+        texts = (self._world.project.text(path) or "" for path in files)
+        mentions = Counter(words_of("\n".join(texts)) if len(waiting) > 1 else ())
         # Callers go first, as far as that can be told: they are mentioned least, and defined last.
         waiting.reverse()
         waiting.sort(key=lambda f: mentions[(f.owner or f).name.encode()] > 1)

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
     from leaklint.analysis import Analysis
     from leaklint.checks.leak import Leak
 
-# Imported modules' trees are kept for later jobs until they stand for this much code: up to 50 MB.
-_KEPT_CHARACTERS = 400_000
+# Imported modules' trees are kept for later jobs until they stand for this much code. Most of it is
+# never parsed; all of it would take about 200 MB.
+_KEPT_CHARACTERS = 2_000_000
 
 
 @dataclass(eq=False)

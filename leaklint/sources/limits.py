@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from leaklint.sources.layout import logical_lines
 from leaklint.sources.tokens import tokenize
 
 MEGABYTE = 1024 * 1024
@@ -23,8 +24,6 @@ _RECURSION_LIMIT = 150_000
 _NESTING_WORDS = frozenset({"and", "or", "not", "if", "await", "yield", "for"})
 _INTERPOLATED = re.compile(r"r?[ft]r?['\"]", re.IGNORECASE)
 _OPERATION = re.compile(rf"[-+*/%&|^~@.(\[{{]|\b(?:lambda|{'|'.join(_NESTING_WORDS)})\b")
-# No operation is smaller than this, and it is much quicker to count than tokens are.
-_PIECE = re.compile(r"\w+|\S")
 
 _Result = TypeVar("_Result")
 _room = threading.Lock()
@@ -41,7 +40,7 @@ def check_complexity(texts: Iterable[str]) -> None:
     size = sum(map(len, cells))
     if size <= MAX_DEPTH:
         return
-    if size <= MAX_TOKENS and sum(len(_PIECE.findall(text)) for text in cells) <= MAX_DEPTH:
+    if size <= MAX_TOKENS and all(map(_is_shallow, cells)):
         return
     count = 0
     for text in cells:
@@ -69,6 +68,13 @@ def check_complexity(texts: Iterable[str]) -> None:
                 raise TooComplexError(f"it nests or chains more than {MAX_DEPTH:,} operations")
             if count > MAX_TOKENS:
                 raise TooComplexError(f"it holds more than {MAX_TOKENS:,} tokens")
+
+
+def _is_shallow(text: str) -> bool:
+    """A quicker and looser bound, which counts each character of a line as an operation."""
+    lines = logical_lines(text)
+    longest = len(text) if lines is None else max((len(line.text) for line in lines), default=0)
+    return longest + text.count("elif") + text.count("lambda") <= MAX_DEPTH
 
 
 def is_plain_python(code: str) -> bool:

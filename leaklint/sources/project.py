@@ -30,8 +30,8 @@ class Project:
         self.dependencies: set[Path] = set()
         # Likewise, every path whose code was asked for, as text or as a tree.
         self.consulted: set[Path] = set()
-        # The files that are run from their top. Little of any other is, so its parsing is deferred.
-        self.entries: set[Path] = set()
+        # The files of which nearly all will be run. The parsing of any other is deferred.
+        self.run_whole: set[Path] = set()
         # Why a file could not be read, and why one that was read was not parsed.
         self.unreadable: dict[Path, str] = {}
         self.too_complex: dict[Path, str] = {}
@@ -86,7 +86,7 @@ class Project:
         if source is None:
             return None
         try:
-            return parse_document(path, source, defer=path not in self.entries)
+            return parse_document(path, source, defer=path not in self.run_whole)
         except TooComplexError as error:
             self.too_complex[path] = str(error)
             return None
