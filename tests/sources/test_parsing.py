@@ -13,9 +13,9 @@ from leaklint.sources.positions import code_of, locate
 from leaklint.sources.reading import read_source
 
 
-def parse(text):
+def parse(text, defer=False):
     path = Path("example.py")
-    return parse_document(path, read_source(path, text)).cells[0]
+    return parse_document(path, read_source(path, text), defer=defer).cells[0]
 
 
 def meaning(code):
@@ -156,15 +156,23 @@ def test_deep_and_large_code_is_parsed_and_located(code):
     assert not cell.flaws
 
 
+def test_a_deep_body_is_parsed_late():
+    cell = parse("def f():\n  return " + " + ".join(["a"] * LONG_CHAIN), defer=True)
+    [line] = cell.module.body[0].body.body
+    assert with_room(lambda: locate(cell, [line]))[line].line == 2
+
+
 @pytest.mark.parametrize(
     ("code", "cause"),
     [
         ("x = " + "-" * 1_000_000 + "a", "nests or chains"),
         ("x = " + "lambda a, b: " * MAX_DEPTH + "a", "nests or chains"),
         ("x = f'{" + "(" * 1_000_000 + "}'", "nests or chains"),
+        ("x = (" + "a +\n" * MAX_DEPTH + "a)", "nests or chains"),
+        ("if a: pass\n" + "elif a: pass\n" * (MAX_DEPTH + 1), "nests or chains"),
         ("x = [" + "1," * MAX_TOKENS + "]", "tokens"),
     ],
-    ids=["unary", "lambda", "f-string", "list"],
+    ids=["unary", "lambda", "f-string", "over many lines", "elif", "list"],
 )
 def test_code_past_the_limits_never_reaches_the_parser(code, cause):
     with pytest.raises(TooComplexError, match=cause):
