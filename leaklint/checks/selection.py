@@ -69,6 +69,7 @@ def _steered(evidence: Evidence, steer: Steer, own: Trial) -> Leak | None:
         touched,
         key=lambda t: (
             _follows_from(t, steer),
+            t.score is not None and not all(report.drawn for report in t.score.reports),
             t is own and steer.kind == "choice",
             same(t.rows, steer.rows),
             t.prediction.made,
@@ -173,7 +174,8 @@ def _searched(evidence: Evidence) -> Iterator[Leak]:
                 steer.kind == "search"
                 and trial.reported
                 and trial.score
-                and within(trial.rows, steer.rows)
+                and overlap(trial.rows, steer.rows)
+                and (not trial.in_folds or within(trial.rows, steer.rows))
             ):
                 names: dict[str, str | Place | Snippet] = {"score": trial.score.place}
                 drawn = all(report.drawn for report in trial.score.reports)

@@ -143,7 +143,12 @@ class Evidence:
         """How much it matters that this trial's rows are among the `touched` ones."""
         score = trial.score
         if score is None:
-            return "medium"
+            # What unseen code returns, and a model then acts on, may be no data set at all.
+            return (
+                "low"
+                if all(s.kind == "unknown" for s in trial.rows.sources) and not trial.rows.parts
+                else "medium"
+            )
         if score.kind == "search" and not score.reports:
             return "low"
         if (self.steers(trial) or not score.reports) and any(

@@ -149,7 +149,10 @@ def _independent(p: Part, q: Part) -> bool:
     first, second = p.cut, q.cut
     if "opaque" in (first.kind, second.kind):
         return False
-    if first.seed is not None and first.seed == second.seed:
+    if first.seed is not None and (first.seed, first.stratified) == (
+        second.seed,
+        second.stratified,
+    ):
         return first.parent.resampled != second.parent.resampled
     return any(cut.shuffled or cut.kind == "folds" for cut in (first, second))
 

@@ -74,6 +74,7 @@ class Cut:
     # Where chance came in, if it decides the side that a row falls on.
     shuffled: Place | None = None
     seed: Hashable = None
+    stratified: bool = False
     keeps_groups: bool = False
     keeps_time: bool = False
     # The columns that a mask tests.

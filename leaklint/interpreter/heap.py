@@ -12,6 +12,7 @@ from leaklint.interpreter.values import (
     Const,
     Content,
     Data,
+    External,
     Mapping,
     Mutable,
     Scalar,
@@ -124,7 +125,7 @@ def join(first: Value, second: Value, control: Marks = NO_MARKS, depth: int = 3)
         for key in first.entries.keys() & second.entries.keys():
             entries[key] = join(first.entries[key], second.entries[key], control, depth - 1)
         return Mapping(entries, exact=False)
-    return second if _weight(second) > _weight(first) else first
+    return second if _weight(second, first) > _weight(first, second) else first
 
 
 def _join_sequences(first: Sequence, second: Sequence, control: Marks, depth: int) -> Sequence:
@@ -138,7 +139,8 @@ def _join_sequences(first: Sequence, second: Sequence, control: Marks, depth: in
     return Sequence(_join_content(a, b, control), first.kind)
 
 
-def _weight(value: Value) -> int:
+def _weight(value: Value, other: Value) -> int:
     if isinstance(value, Const | Scalar):
-        return 0
+        # Beside a number that was computed, a library's name is a constant such as infinity.
+        return 3 if marks_in(value) and isinstance(other, External) else 0
     return 1 if isinstance(value, Data) and value.table.rows.vague else 2

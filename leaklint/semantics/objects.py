@@ -11,6 +11,7 @@ from leaklint.flow.table import Table
 from leaklint.interpreter.values import Arguments, Data, Instance, Object, Super, Value
 from leaklint.libraries.entries import Entry
 from leaklint.semantics.world import Call, World
+from leaklint.sources.document import Place
 
 
 class Component(Object):
@@ -37,8 +38,9 @@ class Component(Object):
 class Folds(Object):
     """What a splitter's `split` returns."""
 
-    def __init__(self, cut: Cut, rows: Rows) -> None:
+    def __init__(self, cut: Cut, rows: Rows, place: Place) -> None:
         super().__init__()
+        self.place = place
         self.cut = cut
         self.rows = rows
 

@@ -18,8 +18,9 @@ from leaklint.flow.lineage import (
     marks_of_kind,
 )
 from leaklint.flow.relations import related, separation
-from leaklint.flow.rows import Part, Piece, Resampled, Source
+from leaklint.flow.rows import Comparison, Part, Piece, Resampled, Rows, Source
 from leaklint.flow.table import Table
+from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.operators import has_rows
 from leaklint.interpreter.values import (
     Const,
@@ -237,10 +238,21 @@ def collect(world: World, into: Sequence | None, item: Value, depth: int = 3) ->
         return item
     whole = gathered(table)._replace(listed=table.element.single, mask=())
     if into and m.conditional and loop is m.symbolic_loop and not _by_mask(table):
-        whole = whole.on(whole.rows.narrowed(masks.unknown_part(m, whole.rows, m.statement)))
+        whole = whole.on(whole.rows.narrowed(_branch_part(m, whole.rows)))
     elif into and table.element.single and _already_holds(world, into, whole):
         whole = whole.on(whole.rows.after(Resampled("copied", m.place, whole.rows)))
     return Data(whole)
+
+
+def _branch_part(m: Machine, rows: Rows) -> Part:
+    """The rows that reach this branch of a loop: those of one value, if that is what it tests."""
+    for condition in m.frames[-1].conditions[-1:]:
+        parts = (
+            condition.table.mask if isinstance(condition, Data) and condition.table.element else ()
+        )
+        if len(parts) == 1 and getattr(parts[0].side, "operator", None) == "==":
+            return parts[0].cut.part(Comparison("==", m.statement), m.place)
+    return masks.unknown_part(m, rows, m.statement)
 
 
 def _by_mask(table: Table) -> bool:

@@ -18,6 +18,18 @@ def update_step(_: Call) -> Value:
     return Scalar(frozenset({_UPDATES}))
 
 
+def _graph(call: Call) -> Model:
+    # Which nodes are fetched is not followed, so no score here is known to be the only one.
+    traits = frozenset({"incremental", "inferential", "one-of-many"})
+    return call.m.flow.once(("graph", call.m.entry), lambda: Model(traits, born=-1))
+
+
+@role("new-weights")
+def new_weights(call: Call) -> Value:
+    _graph(call).trainings = ()
+    return Scalar()
+
+
 @role("feed")
 def feed(call: Call) -> Value | None:
     m, fed = call.m, call.get("feed")
@@ -25,9 +37,7 @@ def feed(call: Call) -> Value | None:
     tables = [t for value in values if holds_data(value) and (t := as_table(call.world, value))]
     if not tables:
         return None
-    # Which nodes are fetched is not followed, so no score here is known to be the only one.
-    traits = frozenset({"incremental", "inferential", "one-of-many"})
-    model = m.flow.once(("graph", m.entry), lambda: Model(traits, born=-1))
+    model = _graph(call)
     label = gathered(tables[1]) if len(tables) > 1 else None
     if _UPDATES in call.marks:
         features = gathered(tables[0])

@@ -6,6 +6,8 @@ from leaklint.flow.lineage import (
     RANDOM,
     SCHEMA,
     Column,
+    Learned,
+    marks_of_kind,
 )
 from leaklint.flow.rows import BLANK, NOISE, Source
 from leaklint.flow.table import Table
@@ -78,7 +80,8 @@ def column_names(call: Call) -> Value | None:
     table = table_in(call)
     known = table is not None and table.rest is None and len(table.columns) > 2
     if table and not known and table.rows.sources[0].kind in ("aggregate", "literal"):
-        return Scalar(table.marks)
+        spreads = (k for k in marks_of_kind(table.marks, Learned) if "spread" in k.traits)
+        return Scalar(table.marks.difference(spreads))
     return table and columns.column_list(table)
 
 

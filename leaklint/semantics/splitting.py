@@ -26,6 +26,7 @@ from leaklint.semantics.frames import on_columns
 from leaklint.semantics.objects import Component, Folds, component_of
 from leaklint.semantics.tables import row_numbers, table_in, with_rows
 from leaklint.semantics.world import Call, World, role
+from leaklint.sources.document import Place
 
 
 def _shuffles(call: Call) -> bool | None:
@@ -52,6 +53,7 @@ def make_cut(call: Call, rows: Rows, *, folds: bool) -> Cut:
         rows,
         call.place if shuffles else earlier,
         seed=_seed(seed) if seed and shuffles else None,
+        stratified=call.has("stratifies") or call.get("stratify") is not None,
         keeps_groups=call.has("by-group"),
         keeps_time=call.has("by-time") or shuffles is None or not (folds or shuffles or earlier),
     )
@@ -61,13 +63,16 @@ def make_cut(call: Call, rows: Rows, *, folds: bool) -> Cut:
     return call.m.flow.once(key, lambda: cut)
 
 
-def side_of(world: World, table: Table, cut: Cut, side: Hashable) -> Table:
-    rows = table.rows.narrowed(cut.part(side, world.m.place))
+def side_of(
+    world: World, table: Table, cut: Cut, side: Hashable, place: Place | None = None
+) -> Table:
+    part = cut.part(side, place or world.m.place)
+    rows = table.rows.narrowed(part)
     if cut.shuffled and cut.kind == "split":
         rows = rows.ordered(Order("shuffled", cut, cut.shuffled))
     element = table.element and Element(
         table.element.loop,
-        table.element.whole.narrowed(cut.part(side, world.m.place)),
+        table.element.whole.narrowed(part),
         single=False,
     )
     return table.on(rows)._replace(mask=(), listed=False, element=element)
@@ -141,15 +146,14 @@ def folds(call: Call) -> Value | None:
         return None
     cut = folds_of(call, call.get(), tables[0].rows)
     _record(call, cut, tables)
-    return Folds(cut, tables[0].rows)
+    return Folds(cut, tables[0].rows, call.place)
 
 
 def one_fold(world: World, value: Folds | Component, loop: Loop) -> Value:
     if isinstance(value, Component):
         rows = row_numbers(world, None, None).rows
-        value = Folds(make_cut(value.made_by, rows, folds=True), rows)
+        value = Folds(make_cut(value.made_by, rows, folds=True), rows, world.m.place)
     value.cut.loops.append(loop)
     numbers = Table(value.rows, {UNNAMED: Column()}, positions=True)
-    return Sequence.of(
-        (Data(side_of(world, numbers, value.cut, s)) for s in (TRAIN, TEST)), "tuple"
-    )
+    sides = (side_of(world, numbers, value.cut, side, value.place) for side in (TRAIN, TEST))
+    return Sequence.of(map(Data, sides), "tuple")

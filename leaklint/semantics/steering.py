@@ -119,7 +119,9 @@ def first_of(m: Machine, value: Value, key: Value) -> Value | None:
         if best and items and isinstance(items[0], Sequence):
             return containers.one_of(items, frozenset(marks_of_kind(marks_in(best), Steer)))
         return best
-    return None
+    logged = [s for s in rivals(marks) if s.kind == "monitor"] if index == -1 else []
+    # The last entry of a library's log is its final score.
+    return Scalar(frozenset(logged)) if logged and isinstance(value, Scalar) else None
 
 
 def _orderings(condition: Value) -> Iterator[Marks]:

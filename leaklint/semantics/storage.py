@@ -131,13 +131,14 @@ def _as_read(call: Call, table: Table) -> Table:
     dates, index = call.get("dates"), call.get("index")
     for source in rows.sources:
         source.dated.update(columns.names_of(dates).known if dates else ())
+    listed = containers.items_of(index) if isinstance(index, Sequence) else None
+    index = listed[0] if listed and len(listed) == 1 else index
     named = index is not None and containers.is_name(index)
+    label = text_of(index) if index and named else ""
     indexed = (
         index is not None
         and call.const("index") is not False
-        and (
-            not named or call.const("dates") is True or call.const("index") in rows.sources[0].dated
-        )
+        and (not named or call.const("dates") is True or label in rows.sources[0].dated)
     )
     by_time = isinstance(index, Const) and suggests(str(index.value), "moment")
     if call.has("timed"):
@@ -145,7 +146,7 @@ def _as_read(call: Call, table: Table) -> Table:
             timeline=Sign(call.place, sure=True), order=Order("sorted", "time", call.place)
         )
     elif (by_time or (indexed and dates is not None and truth(dates) is not False)) and (
-        not named or names_a_series_time(str(call.const("index")))
+        not named or names_a_series_time(label)
     ):
         rows = rows._replace(timeline=Sign(call.place, sure=False))
     part = call.get("part")

@@ -9,6 +9,7 @@ from leaklint.flow.events import Fit, Model, Score, Steer, Training
 from leaklint.flow.lineage import MAYBE, Learned, marks_of_kind
 from leaklint.flow.rows import TEST, TRAIN, Part, Rows, Span, pair
 from leaklint.flow.table import Table
+from leaklint.interpreter import containers
 from leaklint.interpreter.calls import member
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.methods import call_method
@@ -18,6 +19,7 @@ from leaklint.interpreter.values import (
     Const,
     Data,
     Instance,
+    Mapping,
     Scalar,
     Value,
     amount_of,
@@ -34,7 +36,8 @@ from leaklint.semantics.world import Call, role
 
 _MODEL_TRAITS = (
     "incremental inferential unsupervised supervised selects mixes encodes-target "
-    "numbers-categories keeps-frame named-columns parallel undersamples keeps-best watches-all saves holds-data counts"
+    "numbers-categories stratifies "
+    "keeps-frame named-columns parallel undersamples keeps-best watches-all saves holds-data counts"
 )
 
 
@@ -160,9 +163,9 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
             call, component, features, label, component.made_by.get("folds"), "search"
         )
         component.scores = (score,)
-        component.steers = (
-            call.m.record(Steer(place=call.place, kind="search", rows=features.rows, score=score)),
-        )
+        if not _one_candidate(component):
+            steer = Steer(place=call.place, kind="search", rows=features.rows, score=score)
+            component.steers = (call.m.record(steer),)
     if truth(setting(call, component, "warm-start") or NONE):
         component.model.traits |= {"incremental"}
     _keep(call, component.model, train(call, component, features, label))
@@ -171,6 +174,12 @@ def fit_model(call: Call, component: Component, features: Table, label: Table | 
     if watched:
         watch(call, component, watched, features)
     own_callbacks(call, component, watched)
+
+
+def _one_candidate(search: Component) -> bool:
+    grids = [v for v in search.made_by.arguments.values() if isinstance(v, Mapping) and v.exact]
+    options = [containers.items_of(value) for grid in grids for value in grid.entries.values()]
+    return bool(grids) and all(found is not None and len(found) == 1 for found in options)
 
 
 def _head_and_tail(m: Machine, rows: Rows, share: Amount | None) -> tuple[Part, Part]:

@@ -95,7 +95,8 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
         )
         for table in watched
     ]
-    component.scores, component.steers = tuple(scores), ()
+    if component.role != "search":
+        component.scores, component.steers = tuple(scores), ()
     if isinstance(log := call.get("log"), Mapping):
         m.heap.set(log, "marks", log.marks | {Candidates(frozenset(scores[-1:]))})
     deciding = scores if component.has("watches-all") or call.has("watches-all") else scores[-1:]

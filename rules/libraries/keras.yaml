@@ -75,6 +75,8 @@ calls:
   - role: statistic
     names: [reduce_mean, reduce_sum]
     arguments: {axis: {position: 1}}
+  - role: new-weights
+    former: [global_variables_initializer, reset_default_graph]
   - role: loss
     names: ["losses.[A-Z]*"]
 methods:
@@ -110,6 +112,8 @@ methods:
     traits: [pair]
     arguments: {other: {position: 1, keyword: dataset}}
 object-methods:
+  - role: forward
+    names: [call]
   - role: fit
     names: [fit]
     arguments: &epochs

@@ -51,7 +51,9 @@ calls:
     names: [sparse.save_npz]
     arguments: {path: {position: 0, keyword: file}, value: {position: 1, keyword: matrix}}
   - role: optimise
-    names: [optimize.minimize, optimize.minimize_scalar, optimize.differential_evolution, optimize.fmin]
+    names: [optimize.minimize, optimize.minimize_scalar, optimize.differential_evolution, optimize.fmin,
+            optimize.brute, optimize.leastsq, optimize.least_squares, optimize.basinhopping, optimize.dual_annealing,
+            optimize.fminbound]
     arguments: {objective: {position: 0, keyword: [fun, func]}}
 methods:
   - role: keep

@@ -101,22 +101,29 @@ calls:
       size: {keyword: test_size}
       train-size: {keyword: train_size}
   - role: splitter
-    names: [model_selection.KFold, model_selection.StratifiedKFold]
+    names: [model_selection.KFold]
     arguments: &folds
       folds: {position: 0, keyword: n_splits}
       shuffle: {position: 1, default: false}
       seed: {position: 2, keyword: random_state}
   - role: splitter
+    names: [model_selection.StratifiedKFold]
+    traits: [stratifies]
+    arguments: *folds
+  - role: splitter
     names: [model_selection.LeaveOneOut, model_selection.LeavePOut]
     arguments: {shuffle: {default: false}}
   - role: splitter
-    names: [model_selection.ShuffleSplit, model_selection.StratifiedShuffleSplit, model_selection.RepeatedKFold,
-            model_selection.RepeatedStratifiedKFold]
+    names: [model_selection.ShuffleSplit, model_selection.RepeatedKFold]
     arguments: &random-folds
       folds: {position: 0, keyword: n_splits}
       shuffle: {default: true}
       seed: {keyword: random_state}
       size: {keyword: test_size}
+  - role: splitter
+    names: [model_selection.StratifiedShuffleSplit, model_selection.RepeatedStratifiedKFold]
+    traits: [stratifies]
+    arguments: *random-folds
   - role: splitter
     names: [model_selection.GroupKFold, model_selection.StratifiedGroupKFold]
     traits: [by-group]
