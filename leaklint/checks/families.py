@@ -2,7 +2,16 @@
 
 from __future__ import annotations
 
-from leaklint.checks import in_sample, overlap, preprocessing, sampling, selection, target, temporal
+from leaklint.checks import (
+    in_sample,
+    overlap,
+    preprocessing,
+    sampling,
+    selection,
+    target,
+    temporal,
+    time_order,
+)
 from leaklint.checks.leak import Leak
 from leaklint.checks.trials import RANKS, Evidence
 from leaklint.flow.graph import Flow
@@ -15,7 +24,16 @@ _ALIKE = (("LK303", "LK103", "LK101", "LK102", "LK105", "LK104"), ("LK203", "LK2
 def find_leaks(flow: Flow, settings: Settings) -> list[Leak]:
     evidence = Evidence(flow, settings)
     best: dict[tuple[object, object], Leak] = {}
-    for family in (preprocessing, overlap, in_sample, target, temporal, selection, sampling):
+    for family in (
+        preprocessing,
+        overlap,
+        in_sample,
+        target,
+        temporal,
+        time_order,
+        selection,
+        sampling,
+    ):
         for leak in family.check(evidence):
             key = (
                 leak.place.statement,

@@ -31,6 +31,7 @@ from leaklint.interpreter.values import (
 from leaklint.libraries.words import suggests
 from leaklint.semantics import (
     applying,
+    assigning,
     columns,
     combining,
     datasets,
@@ -153,13 +154,13 @@ class Libraries(Dispatcher):
         entry = self._facts.member("attributes", name)
         if entry and entry.role == "column-names":
             call = Call(self.world, entry, name, Arguments(), self._m.place)
-            indexing.change(self._m, owner, frames.relabelled(call, owner.table, value))
+            assigning.change(self._m, owner, frames.relabelled(call, owner.table, value))
         elif entry and entry.role == "positions":
             timelines.set_row_labels(self.world, owner, value)
         elif containers.is_name(value) or (owner.table.rows.vague and not holds_data(value)):
             self._m.heap.put(owner, owner.members, name, value)
         elif not entry:
-            indexing.put(self.world, owner, Const(name), value)
+            assigning.put(self.world, owner, Const(name), value)
 
     def item(self, owner: Value, key: Value) -> Value:
         if isinstance(owner, tasks.Future):
@@ -207,11 +208,11 @@ class Libraries(Dispatcher):
 
     def set_item(self, owner: Value, key: Value, value: Value) -> None:
         if isinstance(owner, Data):
-            indexing.put(self.world, owner, key, value)
+            assigning.put(self.world, owner, key, value)
 
     def delete_item(self, owner: Value, key: Value) -> None:
         if isinstance(owner, Data):
-            indexing.change(
+            assigning.change(
                 self._m, owner, columns.without_columns(self._m, owner.table, columns.names_of(key))
             )
 

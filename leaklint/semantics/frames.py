@@ -31,7 +31,7 @@ from leaklint.interpreter.values import (
     from_key,
     marks_in,
 )
-from leaklint.semantics import columns, indexing, masks
+from leaklint.semantics import assigning, columns, masks
 from leaklint.semantics.tables import (
     elementwise,
     holds_data,
@@ -46,7 +46,7 @@ def deliver(call: Call, table: Table) -> Value:
     """The result of a step, or its effect if it was asked to work in place."""
     subject = call.get()
     if isinstance(subject, Data) and (call.has("in-place") or call.const("inplace") is True):
-        indexing.change(call.m, subject, table)
+        assigning.change(call.m, subject, table)
         return subject if call.has("in-place") else NONE
     return Data(table)
 

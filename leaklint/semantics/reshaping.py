@@ -24,7 +24,7 @@ from leaklint.interpreter.values import (
     from_key,
     text_of,
 )
-from leaklint.semantics import columns, indexing, masks
+from leaklint.semantics import assigning, columns, indexing, masks
 from leaklint.semantics.frames import deliver, keep, on_columns
 from leaklint.semantics.tables import (
     as_table,
@@ -78,7 +78,7 @@ def pop(call: Call) -> Value | None:
     if not isinstance(owner, Data) or key is None:
         return None
     taken = indexing.by_name(call.m, owner, owner.table, key, linked=False)
-    indexing.change(
+    assigning.change(
         call.m, owner, columns.without_columns(call.m, owner.table, columns.names_of(key))
     )
     return taken
@@ -149,7 +149,7 @@ def insert(call: Call) -> Value | None:
     owner, name, value = call.get(), call.get("column"), call.get("value")
     if not (isinstance(owner, Data) and name and value):
         return None
-    indexing.put(call.world, owner, name, value)
+    assigning.put(call.world, owner, name, value)
     return NONE
 
 

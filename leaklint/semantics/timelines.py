@@ -19,7 +19,7 @@ from leaklint.flow.table import Grouping, Table, Window
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import Const, Data, Value, amount_of
 from leaklint.libraries.words import names_a_series_time, suggests
-from leaklint.semantics import columns, indexing
+from leaklint.semantics import assigning, columns
 from leaklint.semantics.frames import deliver, fill, on_columns
 from leaklint.semantics.objects import component_of
 from leaklint.semantics.slices import shifted
@@ -247,4 +247,4 @@ def set_row_labels(world: World, owner: Data, labels: Value) -> None:
         name = labels.table.name
         if DATED in labels.table.marks or (name and is_time(world, owner.table, name)):
             rows = owner.table.rows._replace(timeline=Sign(world.m.place, sure=False))
-            indexing.change(world.m, owner, owner.table.on(rows))
+            assigning.change(world.m, owner, owner.table.on(rows))
