@@ -20,7 +20,7 @@ from leaklint.flow.lineage import (
     marks_of_kind,
 )
 from leaklint.flow.relations import Relation, overlap, relate, within
-from leaklint.flow.rows import TRAIN
+from leaklint.flow.rows import TRAIN, Comparison, Part, Piece, Rows
 from leaklint.flow.table import Table
 from leaklint.libraries.words import any_suggests
 from leaklint.sources.document import Place
@@ -49,12 +49,34 @@ def check(evidence: Evidence) -> Iterator[Leak]:
             if case in seen:
                 continue
             seen.add(case)
-            if overlap(mark.rows, trial.rows) and not within(mark.rows, training.features.rows):
-                if leak := _leak(evidence, trial, mark, confidence, in_features=mark in shaping):
-                    yield leak
+            if within(mark.rows, training.features.rows):
+                continue
+            if not overlap(mark.rows, trial.rows):
+                if not overlap(_before_filters(mark.rows, training), trial.rows):
+                    continue
+                confidence = least(confidence, "medium")
+            if leak := _leak(evidence, trial, mark, confidence, in_features=mark in shaping):
+                yield leak
     for training in evidence.flow.events(Training):
         yield from _own_labels(training, learned_in(training))
     yield from _without_a_model(evidence)
+
+
+def _before_filters(rows: Rows, training: Training) -> Rows:
+    """A filter on a measurement or on the label leaves rows on both sides of a split by time."""
+    label = training.label.collapsed().names if training.label else frozenset()
+    split_by = frozenset[str]().union(*(part.cut.columns for part in training.features.rows.parts))
+
+    def is_a_filter(part: Part) -> bool:
+        side, columns = part.side, part.cut.columns
+        if not isinstance(side, Comparison) or not isinstance(side.bound, int | float):
+            return False
+        names_rows = any(any_suggests(columns, kind) for kind in ("time", "identifier", "fold"))
+        measures = side.operator[0] in "<>" or columns <= label
+        return measures and not names_rows and columns.isdisjoint(split_by)
+
+    filters = frozenset(filter(is_a_filter, rows.parts))
+    return rows._replace(pieces=tuple(Piece(p.source, p.parts - filters) for p in rows.pieces))
 
 
 def _learned(table: Table) -> dict[Learned, Confidence]:

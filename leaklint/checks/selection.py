@@ -128,12 +128,15 @@ def _confidence(
     if is_test:
         return "medium" if own.in_folds or steer.use == "ranked" else "high"
     # A validation set is there to steer by. What matters is that its score is the result.
-    loops = set(steer.score.loops) if steer.score.kind != "monitor" else set()
+    loops = (
+        set(steer.score.loops).intersection(steer.loops or steer.score.loops)
+        if steer.score.kind != "monitor"
+        else set()
+    )
     scores = [steer.score, *(trial.score for trial in touched if trial.score)]
-    reports = [report for score in scores for report in score.reports]
-    if steer.kind == "checkpoint":
-        # A curve of the epochs is a log too, even with its best point marked.
-        reports = [report for report in reports if not report.drawn]
+    # A curve of the epochs is a log too, even with its best point marked.
+    curves = [s for s in scores if steer.kind == "checkpoint" and s.made < steer.made]
+    reports = [r for s in scores for r in s.reports if not (r.drawn and s in curves)]
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
     # A callback's score is printed after each epoch, before the choice has any effect.
     only_logged |= all(any(lp.place == own.training.place for lp in r.loops) for r in reports)

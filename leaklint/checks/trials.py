@@ -41,7 +41,9 @@ class Trial:
 
     @property
     def in_folds(self) -> bool:
-        return bool(self.held and self.held.held and self.held.held.cut.kind == "folds")
+        cut = self.held.held.cut if self.held and self.held.held else None
+        first_only = cut and cut.loops and all(loop.runs_once for loop in cut.loops)
+        return cut is not None and cut.kind == "folds" and not first_only
 
     @property
     def split(self) -> Place:
@@ -149,7 +151,11 @@ class Evidence:
                 if all(s.kind == "unknown" for s in trial.rows.sources) and not trial.rows.parts
                 else "medium"
             )
-        if score.kind == "search" and not score.reports:
+        unused = score.silent and trial.prediction not in self._steering
+        if (score.kind == "search" or unused) and not score.reports:
+            return "low"
+        if any(within(trial.rows, other.features.rows) for other in trial.prediction.trainings):
+            # An earlier training of the same model saw these rows, which is the graver fault.
             return "low"
         if (self.steers(trial) or not score.reports) and any(
             not overlap(rows, touched) and (made > score.made or not score.reports)

@@ -83,6 +83,8 @@ class Score(Event, Mark):
     kind: Literal["metric", "monitor", "search"] = "metric"
     # Whether it is still a residual for each row, which is no score until it is summed up.
     by_row: bool = False
+    # Whether it is a library's own score that the library was told not to show.
+    silent: bool = False
     # Each time that it was printed, logged, returned or saved.
     reports: list[Report] = field(default_factory=list)
 

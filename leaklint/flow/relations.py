@@ -231,5 +231,7 @@ def _constant_comparisons(a: Comparison, b: Comparison) -> Relation | None:
         shared = any(_HOLDS[b.operator](value, b.bound) for value in values)
         return Relation.OVERLAP if shared else Relation.DISJOINT
     if a.operator[0] == "<" and b.operator[0] == ">":
+        if _HOLDS[">"](a.bound, b.bound):
+            return Relation.OVERLAP
         return Relation.DISJOINT if _HOLDS["<"](a.bound, b.bound) else None
     return None

@@ -26,6 +26,7 @@ from leaklint.interpreter.values import (
     Instance,
     Mapping,
     Native,
+    Object,
     Range,
     Scalar,
     Sequence,
@@ -104,7 +105,15 @@ def _zip(m: Machine, arguments: Arguments) -> Value:
     return Zipped(tuple(arguments.positional))
 
 
-@_defines("list", "tuple", "iter", "reversed", fewest=0)
+@_defines("iter")
+def _iter(m: Machine, arguments: Arguments) -> Value | None:
+    value = arguments.positional[0]
+    # A library's own iterable is gone through by whoever asks for its items.
+    is_foreign = isinstance(value, Object) and not isinstance(value, Data)
+    return value if is_foreign else _list(m, arguments)
+
+
+@_defines("list", "tuple", "reversed", fewest=0)
 def _list(m: Machine, arguments: Arguments) -> Value | None:
     if not arguments.positional:
         return Sequence.of(())
@@ -153,7 +162,7 @@ def _str(m: Machine, arguments: Arguments) -> Value:
 
 @_defines("next")
 def _next(m: Machine, arguments: Arguments) -> Value:
-    return containers.any_item(m, arguments.positional[0], Loop(m.place))
+    return containers.any_item(m, arguments.positional[0], Loop(m.place, runs_once=not m.loops))
 
 
 @_defines("map", fewest=2)

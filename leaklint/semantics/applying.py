@@ -140,7 +140,7 @@ def _reduced(call: Call, table: Table, function: Value | None) -> Value:
         return Data(aggregated(inner, table, table.view))
     return (
         Data(table.series(table.collapsed()))
-        if on_columns(call)
+        if on_columns(call) or (table.element and table.element.single)
         else Scalar(summarised(inner, table, table.collapsed()))
     )
 

@@ -209,8 +209,15 @@ def without_columns(m: Machine, table: Table, names: Names) -> Table:
         alike += [k for k in table.columns if k not in alike and _may_be(k, name)][:1]
     result = table.dropped([*names.known, *alike])._replace(chosen=m.place)
     unknown = any(not name[:1].isalnum() and name not in table.columns for name in names.known)
-    if not (names.sure or result.columns or result.rest):
-        result = result.holding({}, Column(marks=frozenset({MAYBE})))
+    if not names.sure:
+        # The list may lack any of its names, and what shaped that column is then still there.
+        doubtful = [table.columns[name] for name in (*names.known, *alike) if name in table.columns]
+        kept = marks_of_kind(merged(doubtful).marks, Learned)
+        rest = result.rest or Column()
+        result = result.holding(
+            result.columns,
+            rest.marked([MAYBE, *kept]) if kept or not result.columns else result.rest,
+        )
     if names.open or names.others or unknown:
         result = result.marked([MAYBE])
     return result.marked(chosen_by(m, names.marks))

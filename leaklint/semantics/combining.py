@@ -17,7 +17,7 @@ from leaklint.flow.lineage import (
     merged,
 )
 from leaklint.flow.relations import related, within
-from leaklint.flow.rows import NOISE, Resampled, Rows, Span
+from leaklint.flow.rows import NOISE, Resampled, Rows, Span, pair
 from leaklint.flow.table import Table
 from leaklint.interpreter import containers
 from leaklint.interpreter.values import NONE, Data, Mapping, Scalar, Sequence, Value, marks_in
@@ -150,6 +150,8 @@ def merge(call: Call) -> Value | None:
         left, right = right, left
     keys = [name for slot in ("key", "right-key") for name in _names(call.get(slot))]
     keys = keys or [name for name in right.columns if name in left.columns and _summary(right)][:-1]
+    if not keys and call.const("by-index") is True and not _summary(right):
+        pair(left.rows, right.rows)
     if any(_moved(left, right, key) for key in keys):
         # Rows are joined to those of another period: a lag or a lead, and which is not known.
         right = right.mapped(

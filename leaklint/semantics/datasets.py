@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from leaklint.flow.clock import Loop
+from leaklint.flow.lineage import Learned, marks_of_kind
 from leaklint.flow.rows import pair
 from leaklint.flow.table import Element, Table
 from leaklint.interpreter.values import (
@@ -69,6 +70,10 @@ def one_group(world: World, table: Table, loop: Loop) -> Value:
 
 
 def one_row(table: Table, loop: Loop) -> Value:
+    if table.lone and not table.rows.parts and not table.collapsed().reads:
+        # Going through all the labels of a count does not depend on the counts.
+        counts = [k for k in marks_of_kind(table.marks, Learned) if "by-own-value" in k.traits]
+        table = table.mapped(lambda column: column._replace(marks=column.marks.difference(counts)))
     element = as_element(table, loop)
     return (
         Sequence.of(map(Data, element.fields), "tuple")

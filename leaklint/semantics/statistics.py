@@ -68,6 +68,14 @@ def summarised(
     if tests and tests[0].operator == "==" and tests[0] != MISSING:
         # Of one class, which is how features are compared, or of each value in turn.
         traits |= {"of-one-value"} if isinstance(tests[0].bound, tuple) else {"selects"}
+    if (
+        keys is None
+        and table.element
+        and table.element.loop
+        and len(table.rows.parts) > len(table.element.whole.parts)
+    ):
+        # Of one group on each pass of a loop.
+        traits |= {"grouped", "by-own-value"}
     if call.entry.role == "frequencies" and table.view is None:
         traits |= {"by-own-value"}
     if isinstance(table.view, Grouping):
@@ -75,6 +83,10 @@ def summarised(
         traits |= {"by-period"} if by_period else set()
         marks |= frozenset(marks_of_kind(table.view.lineage.marks, Learned))
     reads = frozenset() if MAYBE in column.marks or call.has("counts") else column.reads
+    if keys and tests and tests[0].operator == "==" and isinstance(tests[0].bound, int | float):
+        # How many of each group are of one class tells of the column that holds the class.
+        tested = table.rows.parts[-1].cut.columns
+        reads |= {Read(source, name) for source in table.rows.sources for name in tested}
     subject = call.where(call.get())
     return marks | {
         Learned(

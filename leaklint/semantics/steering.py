@@ -18,6 +18,7 @@ from leaklint.interpreter.values import (
     Content,
     Data,
     Instance,
+    Mapping,
     Scalar,
     Sequence,
     Test,
@@ -239,4 +240,7 @@ def optimise(call: Call) -> Value | None:
     steers = steer(m, scores)
     if study := component_of(call.arguments.positional[0] if call.arguments.positional else None):
         study.scores, study.steers = tuple(scores), tuple(marks_of_kind(steers, Steer))
+    if call.fact("best-score"):
+        found = {call.fact("best-point"): steers, call.fact("best-score"): steers.union(scores)}
+        return Mapping({name: Scalar(marks) for name, marks in found.items()}, exact=False)
     return Scalar(steers)

@@ -21,6 +21,7 @@ from leaklint.interpreter.values import (
     Sequence,
     Value,
     key_of,
+    marks_in,
     text_of,
     truth,
 )
@@ -108,6 +109,8 @@ def _new_table(call: Call, path: str | None) -> Table:
     kind: SourceKind = "synthetic" if call.has("synthetic") else "stored"
     if path is None or call.has("synthetic"):
         return Table.of(m.source(kind))
+    # A folder is the same with or without the separator at its end.
+    path = path if call.has("sql") else path.rstrip("/\\")
     name = (parts_of(path) or ("",))[-1]
     # Other arguments may pick other rows of the same place: a sheet, a period, a query.
     picks = tuple(
@@ -192,10 +195,14 @@ def write(call: Call) -> Value | None:
         value = Mapping(dict(call.arguments.keywords.items()))
     if value is None:
         return Scalar()
-    scoring.report(call.m, call.marks)
+    scoring.report(call.m, marks_in(value))
     call.m.flow.stored.update(mark.place for mark in marks_of_kind(call.marks, Ahead))
     if component := component_of(value):
         component.model.saved = True
+        kept = component.members.get("checkpoint")
+        if kept and call.world.checkpointed is component and text_of(kept) == path:
+            # The last epoch replaces the best one.
+            call.world.checkpointed = None
     if path is None:
         return value
     if (suffix := call.fact("suffix")) and not path.endswith((suffix, GAP)):

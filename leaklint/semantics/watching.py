@@ -95,6 +95,8 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
         )
         for table in watched
     ]
+    for score in scores:
+        score.silent = call.const("verbose") in (0, False)
     if component.role != "search":
         component.scores, component.steers = tuple(scores), ()
     if isinstance(log := call.get("log"), Mapping):

@@ -43,6 +43,7 @@ calls:
       other: {position: 1, keyword: right}
       how: {position: 2}
       key: {position: 3, keyword: ["on", left_on]}
+      by-index: {keyword: left_index}
       right-key: {keyword: right_on}
   - role: merge
     names: [merge_ordered]
@@ -220,10 +221,11 @@ methods:
       other: {position: 1, keyword: right}
       how: {position: 2}
       key: {position: 3, keyword: ["on", left_on]}
+      by-index: {keyword: left_index}
       right-key: {keyword: right_on}
   - role: merge
     names: [join]
-    arguments: {other: {position: 1}, key: {position: 2, keyword: "on"}, how: {default: left}}
+    arguments: {other: {position: 1}, key: {position: 2, keyword: "on"}, how: {default: left}, by-index: {default: true}}
   - role: statistic
     names: [mean, median, mode, sum, prod, describe, sem, first, last]
     former: [mad]

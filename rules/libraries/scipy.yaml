@@ -51,10 +51,12 @@ calls:
     names: [sparse.save_npz]
     arguments: {path: {position: 0, keyword: file}, value: {position: 1, keyword: matrix}}
   - role: optimise
-    names: [optimize.minimize, optimize.minimize_scalar, optimize.differential_evolution, optimize.fmin,
-            optimize.brute, optimize.leastsq, optimize.least_squares, optimize.basinhopping, optimize.dual_annealing,
-            optimize.fminbound]
-    arguments: {objective: {position: 0, keyword: [fun, func]}}
+    names: [optimize.minimize, optimize.minimize_scalar, optimize.differential_evolution, optimize.least_squares,
+            optimize.basinhopping, optimize.dual_annealing]
+    arguments: {objective: {position: 0, keyword: [fun, func]}, best-point: {default: x}, best-score: {default: fun}}
+  - role: optimise
+    names: [optimize.fmin, optimize.fminbound, optimize.brute, optimize.leastsq]
+    arguments: {objective: {position: 0, keyword: func}}
 methods:
   - role: keep
     names: [toarray, todense, tocsr, tocsc]
