@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -161,12 +162,18 @@ class _Page:
     def __init__(self, cell: Cell) -> None:
         self._cell = cell
         self._lines = cell.text.split("\n")
-        self._parsed = cell.module.code.split("\n")
+
+    def _parsed(self, line: int, count: int) -> list[str]:
+        """Some lines of the tree's code. Printing a whole script would take long."""
+        module, starts = self._cell.module, self._cell.starts
+        index = bisect_left(starts, line) - 1
+        part, skipped = (module.body[index], starts[index]) if starts else (module, 0)
+        return module.code_for_node(part).split("\n")[line - 1 - skipped :][:count]
 
     def edit(self, request: _Request, extent: Extent, statement: Extent) -> Edit:
         first, last = extent.line, extent.end_line
         written = self._lines[first - 1 : last]
-        parsed = self._parsed[extent.tree_line - 1 :][: len(written)]
+        parsed = self._parsed(extent.tree_line, len(written))
         need(written == parsed, "the code is inside a magic")
         opening = self._lines[statement.line - 1]
         margin = opening[: len(opening) - len(opening.lstrip())]

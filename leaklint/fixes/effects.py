@@ -113,7 +113,10 @@ def _in_place(call: cst.Call, *, is_statement: bool) -> Iterator[Change]:
     elif method == "pop" or (method in knowledge.LIST_CHANGES and is_statement):
         yield Change(owner.value, moves_rows=True)
     elif method in knowledge.FITS or method in ("partial_fit", "set_params", "set_output"):
-        yield Change(owner.value, fits=method in knowledge.FITS)
+        # `Scaler().fit(rows)` changes an object that has no name.
+        made = receiver(call)
+        if not isinstance(made, cst.Call) or made.func is not owner:
+            yield Change(owner.value, fits=method in knowledge.FITS)
 
 
 def changes(statement: cst.CSTNode, parts: list[cst.CSTNode]) -> Iterator[Change]:

@@ -39,7 +39,7 @@ UNSAFE: dict[str, tuple[Rewrite, ...]] = {
     "LK401": (looking_back.lag,),
     "LK402": (looking_back.trail,),
     "LK404": (splitters.split_by_time,),
-    "LK501": (stopping.stop_on_validation,),
+    "LK501": (stopping.stop_on_validation, stopping.stop_on_latest_rows),
 }
 
 

@@ -31,6 +31,7 @@ PROGRAMS = {
     "a function that is called twice": IN_FUNCTION
     + (FEATURES + SCALE + "validate(X, y)\n")
     + (FILL + "validate(X, y)\n"),
+    "two loops": FEATURES + SCALE + LOOP + LOOP,
     "a search": FEATURES + SCALE + SEARCH,
     "a search whose grid has other users": FEATURES + SCALE + SEARCH + "print(grid['C'])\n",
     "folds beside a split": FEATURES + SCALE + FOLDS.replace("cv=3", "cv=KFold(3)") + SPLIT + TRAIN,
@@ -87,6 +88,7 @@ def test_folds_within_the_training_part_get_its_raw_rows(fixed, data):
 def test_the_users_of_a_search_keep_working(fixed, data):
     leaky = (START + FEATURES + SCALE + SEARCH) + (
         "again = LogisticRegression(**search.best_params_)\n"
+        "print(search.best_params_['C'], 'C is %(C)s' % search.best_params_)\n"
         "weights, guesses = search.best_estimator_.coef_, search.predict_proba(X)\n"
     )
     repaired = fixed(leaky)

@@ -228,6 +228,18 @@ def test_early_stopping_gets_rows_of_its_own(fixed, data, monkeypatch):
     assert sorted(row for part in parts for row in part.index) == list(range(ROWS))
 
 
+def test_a_time_series_stops_on_its_latest_training_rows(fixed, data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", MagicMock())
+    leaky = f'{TIMED}df["f"] = df["b"].shift(1)\n{IN_ORDER}' + (
+        "from xgboost import XGBClassifier\n"
+        "model = XGBClassifier(early_stopping_rounds=5)\n"
+        "model.fit(X_train, y_train, eval_set=[(X_test, y_test)])\n"
+        "print(model.score(X_test, y_test))\n"
+    )
+    call = run(fixed(leaky, "--unsafe-fixes"), data)["model"].fit.call_args
+    assert [*call.args[0].index, *call.kwargs["eval_set"][0][0].index] == list(range(90))
+
+
 @pytest.mark.parametrize(
     ("library", "table", "watching"),
     [

@@ -151,10 +151,9 @@ def _in_loop(case: Case, definitions: _Definitions, loop: Step) -> None:
     _require_no_mismatch(outline, replay, loop, loop)
     if _is_read_later(outline, results, loop):
         for name in results:
-            names[name] = draft.written.setdefault(f"fold {name}", "") or draft.fresh(
-                f"{name}_fold"
-            )
-            draft.written[f"fold {name}"] = names[name]
+            if (key := f"{name} in a fold") not in draft.written:
+                draft.written[key] = draft.fresh(f"{name}_fold")
+            names[name] = draft.written[key]
         for use in (use for step in body for use in step.reads if use.value in names):
             draft.replace(use, use.value if outline.inner_scope(use) else names[use.value])
     draft.before(body[0], f"{', '.join(names.values())} = {function}({rows})")
@@ -167,11 +166,8 @@ def _require_no_mismatch(outline: Outline, replay: Replay, loop: Step, at: Step)
     models = {name.value for name in used if name} - set(replay.influence.columns)
     for use in (use for step in _body(outline, loop) for use in step.reads if use.value in models):
         above = outline.parent[use]
-        member = (
-            above.attr.value
-            if isinstance(above, cst.Attribute)
-            else called(outline.parent.get(above))
-        )
+        user = outline.parent.get(above)
+        member = above.attr.value if isinstance(above, cst.Attribute) else called(user)
         is_stored = isinstance(target_of(above), cst.Subscript | cst.Attribute)
         is_kept = is_stored or member.startswith(("append", "save", "dump"))
         if is_kept:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import libcst as cst
 
 from leaklint.fixes import knowledge
@@ -13,6 +15,7 @@ from leaklint.fixes.syntax import (
     argument,
     called,
     code,
+    indices,
     items,
     keywords,
     literal,
@@ -22,9 +25,12 @@ from leaklint.fixes.syntax import (
     receiver,
     target_of,
     value_of,
+    walk,
 )
 
 _PREFIX = "model__"
+# `%(C)s` or `{0[C]}`, which look inside the value.
+_NAMED_FIELD = re.compile(r"%\(|\{\w*[\[.]")
 _SCORES = ("best_score_", "best_index_", "n_splits_", "refit_time_")
 _APPLIES = ("predict", "predict_proba", "decision_function")
 
@@ -62,7 +68,7 @@ def _prefix(outline: Outline, draft: Draft, grid: cst.BaseExpression) -> None:
     keys = [getattr(entry, "key", None) for entry in entries]
     if is_own and all(isinstance(key, cst.SimpleString) for key in keys):
         for key in filter(None, keys):
-            draft.replace(key, f"{key.quote}{_PREFIX}{literal(key)}{key.quote}")
+            draft.replace(key, _prefixed(key))
         return
     need(isinstance(value, cst.Dict) or called(value) == "dict", "the parameters are not in view")
     draft.replace(grid, f'{{f"{_PREFIX}{{k}}": v for k, v in {operand(code(grid))}.items()}}')
@@ -87,19 +93,20 @@ def _keep_working(
     outline, above = case.outline, case.outline.parent[use]
     member = above.attr.value if isinstance(above, cst.Attribute) else ""
     value = above if member else use
-    if member in _SCORES or (member != "best_params_" and _is_shown(outline, value)):
+    if member in _SCORES or _is_shown(outline, value):
         return
-    if member == "best_params_":
-        if not _is_shown(outline, value):
-            unprefixed = f'k.removeprefix("{_PREFIX}"): v for k, v in {code(value)}.items()'
-            is_in_text = any(isinstance(n, cst.FormattedString) for n in outline.ancestors(use))
-            need(not is_in_text, "a parameter is looked up inside a string")
-            draft.replace(value, f"{{{unprefixed}}}")
+    looked_up = outline.parent[value]
+    key = indices(looked_up)[0] if isinstance(looked_up, cst.Subscript) else None
+    if member == "best_params_" and isinstance(key, cst.SimpleString):
+        draft.replace(key, _prefixed(key))
+    elif member == "best_params_":
+        is_in_text = any(isinstance(n, cst.FormattedString) for n in outline.ancestors(use))
+        need(not is_in_text, "a parameter is looked up inside a string")
+        unprefixed = f'k.removeprefix("{_PREFIX}"): v for k, v in {code(value)}.items()'
+        draft.replace(value, f"{{{unprefixed}}}")
     elif member == "cv_results_":
-        above = outline.parent[value]
-        key = literal(above.slice[0].slice.value) if isinstance(above, cst.Subscript) else ...  # type: ignore[attr-defined]
-        need(isinstance(key, str) and not key.startswith("param_"), "its results are passed on")
-        need(key != "params" or _only_lists(outline), "its parameters may be used again")
+        name = literal(key)
+        need(isinstance(name, str) and not name.startswith("param"), "its parameters are read")
     else:
         # The pipeline's own steps, refitted on the search's rows, must equal those outside it.
         need(member in ("best_estimator_", *_APPLIES), "the search is passed on")
@@ -111,13 +118,15 @@ def _keep_working(
         draft.replace(value, model if member == "best_estimator_" else f"{model}.{member}")
 
 
-def _only_lists(outline: Outline) -> bool:
-    """Whether no parameters are unpacked into a call anywhere."""
-    return not any(isinstance(node, cst.Arg) and node.star == "**" for node in outline.nodes())
+def _prefixed(key: cst.SimpleString) -> str:
+    return f"{key.quote}{_PREFIX}{literal(key)}{key.quote}"
 
 
 def _is_shown(outline: Outline, value: cst.CSTNode) -> bool:
     """Whether it is printed as a whole, or ends a cell."""
+    texts = (n.value for n in walk(outline.step(value).node) if isinstance(n, cst.SimpleString))
+    if any(map(_NAMED_FIELD.search, texts)):
+        return False
     for above in outline.ancestors(value):
         is_text = called(above) in ("print", "format", "display", "str")
         wraps = cst.Arg | cst.Element | cst.Tuple | cst.Expr | cst.BinaryOperation

@@ -6,7 +6,6 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.outline import Step
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     argument,
@@ -23,32 +22,42 @@ from leaklint.fixes.syntax import (
 
 
 def stop_on_validation(case: Case) -> Draft:
-    call = plain_call(case.node)
+    return _stop(case, "random_state=0", "Stop on a validation part of the training rows")
+
+
+def stop_on_latest_rows(case: Case) -> Draft:
+    """For a time series, on which a random part would be a leak of its own."""
+    return _stop(case, "shuffle=False", "Stop on the last of the training rows")
+
+
+def _stop(case: Case, draw: str, title: str) -> Draft:
+    call, draft = plain_call(case.node), Draft(case.outline, title, "unsafe")
     need(isinstance(case.step.node, cst.Expr | cst.Assign), "not a plain statement")
-    draft = Draft(case.outline, "Stop on a validation part of the training rows", "unsafe")
-    (_in_training if called(call) == "train" else _in_fit)(case, draft, call)
+    (_in_training if called(call) == "train" else _in_fit)(case, draft, call, draw)
     return draft
 
 
-def _carve(case: Case, draft: Draft, holder: cst.Call, at: Step) -> list[dict[cst.CSTNode, str]]:
+def _carve(case: Case, draft: Draft, holder: cst.Call, draw: str) -> list[dict[cst.CSTNode, str]]:
     """Split the features and the label that a call is given. Returns their two replacements."""
+    at = case.outline.step(holder)
     features = need(argument(holder, 0, "X", "x", "data"), "no features")
     label = need(argument(holder, 1, "y", "label"), "no label")
     need(knowledge.ROW_SETTINGS.isdisjoint(keywords(holder)), "it has more values for each row")
-    need(_is_one_table(case, features) and _is_one_table(case, label), "it may be several inputs")
+    is_one = _is_one_table(case, features) and _is_one_table(case, label)
+    need(is_one or called(holder) in knowledge.BOOSTER_TABLES, "it may be several inputs")
     names = [draft.fresh(name) for name in ("X_fit", "X_stop", "y_fit", "y_stop")]
     split = draft.imported(knowledge.MODEL_SELECTION, knowledge.SPLIT, at)
-    arguments = f"{code(features)}, {code(label)}, test_size=0.2, random_state=0"
+    arguments = f"{code(features)}, {code(label)}, test_size=0.2, {draw}"
     draft.before(at, f"{', '.join(names)} = {split}({arguments})")
     return [{features: names[side], label: names[side + 2]} for side in (0, 1)]
 
 
-def _in_fit(case: Case, draft: Draft, call: cst.Call) -> None:
+def _in_fit(case: Case, draft: Draft, call: cst.Call, draw: str) -> None:
     named = keywords(call)
     need(called(call) == "fit", "not a plain fit")
     sets = items(named.get("eval_set")) or [need(named.get("validation_data"), "no set to stop on")]
     need(all(len(items(pair)) == 2 for pair in sets), "the sets are not written out")
-    fitted, stopping = _carve(case, draft, call, case.step)
+    fitted, stopping = _carve(case, draft, call, draw)
     for node, name in fitted.items():
         draft.replace(node, name)
     for pair in sets:
@@ -58,7 +67,7 @@ def _in_fit(case: Case, draft: Draft, call: cst.Call) -> None:
             draft.replace(item, name)
 
 
-def _in_training(case: Case, draft: Draft, call: cst.Call) -> None:
+def _in_training(case: Case, draft: Draft, call: cst.Call, draw: str) -> None:
     """A booster's `train`, whose rows come wrapped in the library's own kind of table."""
     outline = case.outline
     trained = need(argument(call, 1, "train_set", "dtrain"), "no training rows")
@@ -75,7 +84,7 @@ def _in_training(case: Case, draft: Draft, call: cst.Call) -> None:
     sets = [(items(entry) or [entry])[0] for entry in items(listed) or [watched]]
     need(items(listed) or called(listed) in knowledge.BOOSTER_TABLES, "the sets are not in view")
     fitted, stopping = names = draft.fresh("fit_set"), draft.fresh("stop_set")
-    for name, side in zip(names, _carve(case, draft, table, at), strict=True):
+    for name, side in zip(names, _carve(case, draft, table, draw), strict=True):
         draft.before(at, f"{name} = {code(table, side)}")
     replacing: dict[cst.CSTNode, str] = {
         each: fitted if code(each) == code(trained) else stopping for each in sets
