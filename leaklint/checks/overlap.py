@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, least, spoken
-from leaklint.flow.rows import Cut, Rows
+from leaklint.flow.rows import Cut, Resampled, Rows
 from leaklint.flow.table import Table
 from leaklint.libraries.words import names_entity, suggests
 from leaklint.sources.document import Place
@@ -46,17 +46,18 @@ def _by_row(cut: Cut, rows: Rows) -> bool:
     return not (cut.by_entity(rows) or by_value or cut.keeps_groups)
 
 
+def _parts_copies(cut: Cut, step: Resampled) -> bool:
+    """Whether a cut that keeps the rows' order still puts a row and its copy on different sides."""
+    if step.kind == "windows" or cut.parent.order:
+        return False
+    return step.appended or (cut.kind == "folds" and not cut.keeps_time)
+
+
 def _copies(cut: Cut, trained: Rows, scored: Rows, split: Place) -> Iterator[Leak]:
     for step in scored.resamplings:
         if step not in trained.resampled or step.kind not in _COPIES or not _by_row(cut, scored):
             continue
-        if (
-            step.kind in ("copied", "windows")
-            and not cut.shuffled
-            and (
-                step.kind == "windows" or cut.kind != "folds" or cut.parent.order or cut.keeps_time
-            )
-        ):
+        if step.kind in ("copied", "windows") and not cut.shuffled and not _parts_copies(cut, step):
             continue
         code, wording = _COPIES[step.kind]
         names: dict[str, str | Place | Snippet] = {

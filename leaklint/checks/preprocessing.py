@@ -8,7 +8,7 @@ from functools import cache
 from leaklint.checks.labels import encodes_label, sees_label
 from leaklint.checks.leak import Confidence, Leak, Snippet
 from leaklint.checks.trials import Evidence, Trial, least, spoken
-from leaklint.flow.events import Fit, Training
+from leaklint.flow.events import Fit, Prediction, Training
 from leaklint.flow.lineage import (
     ASSUMED,
     BINNED,
@@ -91,16 +91,35 @@ def _learned(table: Table) -> dict[Learned, Confidence]:
 
 
 def _indirect(training: Training) -> dict[Learned, Confidence]:
-    """What shaped the label or the loss. A label that is cut at its median is just defined so."""
+    """What shaped the label, the loss, or a model that made a feature."""
     marks = training.label.marks if training.label else NO_MARKS
+    # A label that is cut at its median is just defined so.
     defined = BINNED in marks or bool(marks_of_kind(marks, Filled))
     by_hand = "incremental" in training.model.traits and training.learner is None
     in_loss = marks_of_kind(training.influences, Learned) if by_hand else []
     found: dict[Learned, Confidence] = dict.fromkeys(in_loss, "medium")
+    found.update(dict.fromkeys(_helper_models(training), "medium"))
     for mark in marks_of_kind(marks, Learned):
         rescales = "lone" in mark.traits if mark.kind == "fit" else "grouped" not in mark.traits
         found[mark] = "medium" if rescales and not defined else "low"
     return found
+
+
+def _helper_models(training: Training) -> Iterator[Learned]:
+    """Models of another column, whose predictions fill a feature."""
+    own = training.label.collapsed().names if training.label else None
+    for prediction in marks_of_kind(training.features.marks, Prediction) if own else ():
+        for first in prediction.trainings:
+            column = first.label.collapsed().names if first.label else None
+            if (
+                column
+                and own
+                and column.isdisjoint(own)
+                and column <= training.features.collapsed().names
+            ):
+                yield Learned(
+                    "fit", first.place, first.features.rows, "", first.subject, first.learner
+                )
 
 
 def _fills(marks: frozenset[Mark], mark: Learned) -> bool:

@@ -8,6 +8,7 @@ from leaklint.checks.labels import label_columns
 from leaklint.checks.leak import Leak
 from leaklint.checks.trials import Evidence, Trial, least
 from leaklint.flow.rows import MISSING, Comparison, Part
+from leaklint.libraries.words import any_suggests
 
 
 def check(evidence: Evidence) -> Iterator[Leak]:
@@ -22,7 +23,11 @@ def _rebalanced(evidence: Evidence, trial: Trial) -> Iterator[Leak]:
     trained = trial.training.features.rows
     for step in trial.rows.resamplings:
         alone = step not in trained.resampled
-        by_label = not step.by or bool(step.by & label)
+        # A label that is taken by position may be the column that was balanced by name.
+        by_position = bool(label) and all(name.startswith("#") for name in label)
+        by_label = (
+            not step.by or bool(step.by & label) or (by_position and any_suggests(step.by, "label"))
+        )
         if by_label and (step.kind == "undersampled" or (step.kind == "oversampled" and alone)):
             confidence = least("high" if alone else "medium", evidence.weight(trial, step.rows))
             yield Leak(

@@ -46,14 +46,14 @@ def _gives_back_its_input(features: Table, label: Table) -> bool:
 
 def _in_sample_predictions(evidence: Evidence, trial: Trial) -> Iterator[Leak]:
     """A feature that another model predicted for rows whose labels it had been trained on."""
-    label = trial.training.label.collapsed().names if trial.training.label else None
+    label = _identity(trial.training.label)
     for name, column in trial.training.features.named_columns() if label and trial.score else ():
         for prediction in (
             marks_of_kind(column.marks, Prediction) if MAYBE not in column.marks else ()
         ):
             for first in prediction.trainings:
                 rows = first.features.rows
-                same_label = first.label and first.label.collapsed().names == label
+                same_label = _identity(first.label) == label
                 if (
                     same_label
                     and within(trial.rows, rows)
@@ -65,6 +65,12 @@ def _in_sample_predictions(evidence: Evidence, trial: Trial) -> Iterator[Leak]:
                     }
                     confidence = least("medium", evidence.weight(trial, rows))
                     yield Leak("LK302", confidence, first.place, "predicted", names, trial.related)
+
+
+def _identity(label: Table | None) -> frozenset[object]:
+    """What tells one label from another: its columns, or the arrays that it is made of."""
+    column = label.collapsed() if label else Column()
+    return column.names or column.cells
 
 
 def _steps(column: Column) -> set[object]:

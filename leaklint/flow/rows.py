@@ -41,6 +41,8 @@ class Source:
     dated: set[str] = field(default_factory=set)
     # For a summary by groups, the keys that label its rows and are none of its columns.
     keys: tuple[str, ...] = ()
+    # For the distinct values of a column, the rows that they were found in.
+    found_in: Rows | None = None
     joined_by_time: bool = False
     paired: Source | None = None
     # When and where the same place was read.
@@ -158,6 +160,8 @@ class Resampled:
     # The columns that decided which rows were kept.
     by: frozenset[str] = frozenset()
     sure: bool = True
+    # Whether the copies follow all the originals, so that even a slice parts them.
+    appended: bool = False
     made: int = field(default_factory=tick)
 
 

@@ -26,7 +26,6 @@ from leaklint.interpreter.values import (
     Instance,
     Mapping,
     Native,
-    Object,
     Range,
     Scalar,
     Sequence,
@@ -105,19 +104,13 @@ def _zip(m: Machine, arguments: Arguments) -> Value:
     return Zipped(tuple(arguments.positional))
 
 
-@_defines("iter")
-def _iter(m: Machine, arguments: Arguments) -> Value | None:
-    value = arguments.positional[0]
-    # A library's own iterable is gone through by whoever asks for its items.
-    is_foreign = isinstance(value, Object) and not isinstance(value, Data)
-    return value if is_foreign else _list(m, arguments)
-
-
-@_defines("list", "tuple", "reversed", fewest=0)
+@_defines("list", "tuple", "iter", "reversed", fewest=0)
 def _list(m: Machine, arguments: Arguments) -> Value | None:
     if not arguments.positional:
         return Sequence.of(())
     value = arguments.positional[0]
+    if m.domain.is_a_list(value):
+        return value
     if isinstance(value, Instance | Scalar) or (isinstance(value, Data) and not has_rows(value)):
         return None
     if isinstance(value, Data) and (value.table.positions or value.table.element):

@@ -8,7 +8,7 @@ from functools import reduce
 from leaklint.flow.amounts import ZERO, Amount, Symbol
 from leaklint.flow.clock import Loop
 from leaklint.flow.events import Candidates, Score
-from leaklint.flow.lineage import RANKED, SCHEMA, Marks, marks_of_kind, timeless
+from leaklint.flow.lineage import RANKED, SCHEMA, Learned, Marks, marks_of_kind, timeless
 from leaklint.interpreter.calls import apply, member, record_fields
 from leaklint.interpreter.heap import join
 from leaklint.interpreter.machine import Machine
@@ -318,7 +318,9 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         elif isinstance(value, Data | Sequence):
             for data in (leaf for leaf in leaves(value, 1) if isinstance(leaf, Data)):
                 m.flow.name(data.table.rows, str(key.value))
-        if added := candidates(m, owner.born, value) | timeless(m.control):
+        # Which keys it has may itself have been learned, as a vocabulary is.
+        learned = marks_of_kind(marks_in(key), Learned) if isinstance(key, Data) else ()
+        if added := candidates(m, owner.born, value).union(timeless(m.control), learned):
             m.heap.set(owner, "marks", owner.marks | added)
     elif isinstance(owner, Sequence):
         _set_sequence_item(m, owner, python_index(key), value)

@@ -156,6 +156,8 @@ def unary(m: Machine, symbol: str, operand: Value) -> Value:
     if symbol == "not":
         known = truth(operand)
         if known is not None:
+            if is_none(operand) and m.symbolic_loop:
+                m.symbolic_loop.primes = True
             return Const(not known)
         return Test(all_marks([operand]), "not", (operand,))
     if symbol == "+":

@@ -102,7 +102,9 @@ def _resampling(call: Call, tables: list[Table]) -> list[Resampled]:
         if whole and copies(inner, outer) and not call.m.symbolic_loop:
             own = inner.rows.pieces[0].parts - outer.rows.pieces[0].parts
             by_class = any(part.cut.kind == "mask" for part in own)
-            found.append(Resampled("oversampled" if by_class else "copied", call.place, whole))
+            found.append(
+                Resampled("oversampled" if by_class else "copied", call.place, whole, appended=True)
+            )
         for sampled, other in ((a, b), (b, a)):
             if whole and (found_one := _thinned(sampled.rows, other.rows, whole)):
                 found.append(found_one)

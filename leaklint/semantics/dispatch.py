@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from leaklint.flow.events import Prediction, Steer
-from leaklint.flow.lineage import ASSUMED, MAYBE, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, MAYBE, Learned, marks_of_kind
 from leaklint.interpreter import containers
 from leaklint.interpreter.methods import call_method
 from leaklint.interpreter.operators import has_rows
@@ -21,6 +23,7 @@ from leaklint.interpreter.values import (
     Super,
     Value,
     all_marks,
+    marks_in,
 )
 from leaklint.libraries.entries import Entry
 from leaklint.libraries.words import suggests
@@ -122,7 +125,11 @@ class Dispatcher:
         if isinstance(callee, Scalar):
             return elementwise(self.world, [callee, *arguments.values()])
         names = self._m.flow.names(callee.table.rows) if isinstance(callee, Data) else ()
-        return self._unknown(" ".join(sorted(names)), arguments)
+        # A layer that was given fitted weights hands them on to the network that it is part of.
+        fitted = frozenset(k for k in marks_of_kind(marks_in(callee), Learned) if k.kind == "fit")
+        return self._unknown(
+            " ".join(sorted(names)), replace(arguments, spread=arguments.spread | fitted)
+        )
 
     def _unknown(self, name: str, arguments: Arguments, *, known: bool = False) -> Value:
         """A call to code that is not in view passes its arguments' lineage on."""

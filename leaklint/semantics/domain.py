@@ -167,6 +167,8 @@ class Libraries(Dispatcher):
             return owner.item(key)
         if isinstance(owner, External) and self._facts.call(owner.path):
             return self.call(owner, Arguments([key]))
+        if isinstance(owner, Folds):
+            return splitting.fold_at(self.world, owner, key)
         if best := steering.first_of(self._m, owner, key):
             return best
         # A slice of a pipeline may leave out its model, so it is not the same object.
@@ -287,6 +289,9 @@ class Libraries(Dispatcher):
 
     def collect(self, into: Sequence | None, item: Value) -> Value:
         return operations.collect(self.world, into, item)
+
+    def is_a_list(self, value: Value) -> bool:
+        return isinstance(value, Folds)
 
     def one_pass_of(self, value: Value) -> Value | None:
         """One of the files that a finished loop read, which is none of the others."""

@@ -98,6 +98,7 @@ def distinct(call: Call) -> Value | None:
     source = call.m.flow.once(
         ("distinct", table.rows.pieces, table.collapsed().reads), lambda: call.m.source("aggregate")
     )
+    source.found_in = table.rows
     values = Table(Rows.of(source), {table.name: Column(frozenset({Read(source, table.name)}))})
     return Data(
         values if table.rows.sources[0].kind == "stored" else columns.ranked_by(values, table.marks)

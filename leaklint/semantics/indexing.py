@@ -11,6 +11,7 @@ from leaklint.flow.lineage import (
     DATED,
     MAYBE,
     Column,
+    Learned,
     marks_of_kind,
     timeless,
 )
@@ -109,6 +110,7 @@ def _slides_on_two_axes(key: Sequence) -> bool:
 def _is_lookup(table: Table, key: Table) -> bool:
     """`means[frame["city"]]` has the rows of the key."""
     summary = table.rows.sources[0].kind in ("aggregate", "literal")
+    summary = summary or (table.rows.blank and bool(marks_of_kind(table.marks, Learned)))
     real = key.rows.sources[0].kind not in ("aggregate", "synthetic") and not key.rows.vague
     return summary and real and not key.mask and not key.positions
 

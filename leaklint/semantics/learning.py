@@ -13,6 +13,7 @@ from leaklint.flow.lineage import (
     merged,
 )
 from leaklint.flow.relations import related
+from leaklint.flow.rows import Rows, stack
 from leaklint.flow.table import Table
 from leaklint.interpreter.calls import member
 from leaklint.interpreter.methods import call_method
@@ -83,6 +84,11 @@ def final_role(component: Component) -> str:
     return "transformer" if roles and "unknown" not in roles else "unknown"
 
 
+def projects(model: Component) -> bool:
+    """Whether a model can also serve as a transformer."""
+    return model.has("unsupervised") or model.has("mixes")
+
+
 def _learners(call: Call, component: Component) -> list[Component]:
     """The parts of a transformer whose output depends on the rows that they are fitted on."""
     parts = inner_components(component) if component.role == "pipeline" else [component]
@@ -94,7 +100,7 @@ def _learners(call: Call, component: Component) -> list[Component]:
     return [
         part
         for part in parts
-        if (part.role == "transformer" or part.has("unsupervised"))
+        if (part.role == "transformer" or projects(part))
         and part.made_by.const("strategy") != "constant"
         and part.made_by.const("axis") != 1
     ]
@@ -113,7 +119,7 @@ def learn(call: Call, component: Component, features: Table, label: Table | None
     mark = Learned(
         "selection" if selects else "fit",
         call.place,
-        gathered(features).rows,
+        _rows_behind(gathered(features).rows),
         component.made_by.name,
         call.given_as("features"),
         call.where(call.get()),
@@ -126,6 +132,12 @@ def learn(call: Call, component: Component, features: Table, label: Table | None
     component.learned = (
         earlier | {mark, *marks_of_kind(features.marks, Learned)} if selects else earlier | {mark}
     )
+
+
+def _rows_behind(rows: Rows) -> Rows:
+    """To learn from all of a column's distinct values is to learn from its rows."""
+    found_in = None if rows.parts else rows.sources[0].found_in
+    return stack([rows, found_in]) if found_in else rows
 
 
 def transformed(component: Component, table: Table) -> Table:

@@ -38,7 +38,7 @@ def transform(call: Call) -> Value | None:
     component, table = receiver_of(call), examples_in(call, "features")
     if component is None or table is None:
         return None
-    if learning.final_role(component) == "estimator" and not component.has("unsupervised"):
+    if learning.final_role(component) == "estimator" and not learning.projects(component):
         result = predict(call)
         if isinstance(result, Data):
             return Data(table.assigned("prediction", result.table.collapsed()))
@@ -130,12 +130,14 @@ def own_validation(call: Call) -> Value | None:
     )
     kept, held = (data.on(data.rows.narrowed(cut.part(s, call.place))) for s in (TRAIN, TEST))
     m.flow.name(held.rows, "validation")
+    label = kept.series(kept.column("label"))
     training = m.record(
-        Training(place=call.place, model=component.model, features=kept, label=None)
+        Training(
+            place=call.place, model=component.model, features=kept.dropped(["label"]), label=label
+        )
     )
     prediction = scoring.predict(m, component.model, held, trainings=(training,))
-    label = Data(held.series(held.column("label")))
-    return Sequence.of([scoring.output(held, prediction), label], "tuple")
+    return Sequence.of([scoring.output(held, prediction), Data(label.on(held.rows))], "tuple")
 
 
 def _spelling(call: Call, constant: Value) -> str:

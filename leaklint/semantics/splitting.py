@@ -16,6 +16,7 @@ from leaklint.interpreter.values import (
     Data,
     Scalar,
     Sequence,
+    Slice,
     Value,
     amount_of,
     key_of,
@@ -157,3 +158,11 @@ def one_fold(world: World, value: Folds | Component, loop: Loop) -> Value:
     numbers = Table(value.rows, {UNNAMED: Column()}, positions=True)
     sides = (side_of(world, numbers, value.cut, side, value.place) for side in (TRAIN, TEST))
     return Sequence.of(map(Data, sides), "tuple")
+
+
+def fold_at(world: World, folds: Folds, key: Value) -> Value:
+    """`list(folds)[key]`: one fold, or each in turn if a loop is at work."""
+    if isinstance(key, Slice):
+        return folds
+    m = world.m
+    return one_fold(world, folds, m.loops[-1] if m.loops else Loop(m.place, runs_once=True))

@@ -91,7 +91,7 @@ def train(
         features = features.marked([MAYBE])
     if component.role == "network":
         layers = [mark for step in learning.inner_components(component) for mark in step.learned]
-        adapted = (m for m in marks_of_kind(component.influences, Learned) if m.learner)
+        adapted = (m for m in marks_of_kind(component.influences, Learned) if m.kind == "fit")
         features = features.marked([*layers, *adapted])
     (model or component.model).classes = learning.model_classes(component)
     training = Training(
@@ -133,7 +133,7 @@ def fit(call: Call) -> Value | None:
     features, label = examples
     kind = learning.final_role(component)
     whole = examples_in(call, "features") or features
-    if kind in learning.TRANSFORMS or component.has("unsupervised"):
+    if kind in learning.TRANSFORMS or learning.projects(component):
         if component.role == "pipeline":
             whole = learning.own_steps(call, component, "fit_transform", whole, call.get("label"))
         learning.learn(call, component, whole, label)

@@ -112,6 +112,8 @@ methods:
     traits: [pair]
     arguments: {other: {position: 1, keyword: dataset}}
 object-methods:
+  - role: configure
+    names: [add]
   - role: forward
     names: [call]
   - role: fit

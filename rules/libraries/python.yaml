@@ -3,7 +3,7 @@ library: builtins
 packages: [builtins, os, sys, glob, multiprocessing, concurrent, pathlib, random, math, statistics, copy, pickle, cPickle, dill, cloudpickle,
            joblib, json, yaml, toml, tomllib, tomli, collections, functools, itertools, argparse, types,
            tqdm, logging, datetime, time, io, re, gzip, typing, dataclasses, easydict, omegaconf,
-           matplotlib, seaborn, plotly, altair, bokeh, plotnine, holoviews, missingno, folium, IPython, mlflow, wandb]
+           matplotlib, seaborn, plotly, altair, bokeh, plotnine, holoviews, missingno, folium, shap, eli5, IPython, mlflow, wandb]
 aliases: {os: os, math: math, random: random, plt: matplotlib.pyplot, sns: seaborn, pickle: pickle,
           joblib: joblib, display: IPython.display.display, tqdm: tqdm.tqdm}
 calls:
@@ -34,7 +34,7 @@ calls:
             mlflow.log_metric, mlflow.log_metrics, wandb.log]
   - role: plot
     names: ["matplotlib.*", "seaborn.*", "plotly.*", "altair.*", "bokeh.*", "plotnine.*", "holoviews.*",
-            "missingno.*", "folium.*"]
+            "missingno.*", "folium.*", "shap.*Explainer", "shap.*_plot", eli5.show_weights, eli5.show_prediction]
   - role: opaque
     names: [matplotlib.pyplot.imread, matplotlib.image.imread]
   - role: nothing

@@ -69,6 +69,7 @@ calls:
             ensemble.IsolationForest, neighbors.LocalOutlierFactor, neighbors.NearestNeighbors,
             neighbors.KernelDensity, svm.OneClassSVM, covariance.EllipticEnvelope, cluster.BisectingKMeans,
             linear_model.SGDOneClassSVM]
+    former: [mixture.GMM]
     traits: [unsupervised, mixes]
   - role: estimator
     names: ["*Classifier", "*Regressor", "*Regression", "*RegressionCV", "*ClassifierCV", "*NB", "*SVC", "*SVR",
