@@ -115,7 +115,7 @@ def _kept_weights(trial: Trial, cut: Cut) -> Iterator[Leak]:
     several = "one-of-many" in model.traits or not set(model.loops) <= set(training.loops)
     if cut.kind != "folds" or "incremental" not in model.traits or several:
         return
-    if trial.score and not model.escaped and "borrowed" not in model.traits:
+    if trial.score and not model.escaped:
         for loop in cut.loops:
             repeats = loop in training.loops and not loop.runs_once
             if repeats and max(model.born, model.reset) < loop.began:
@@ -123,4 +123,5 @@ def _kept_weights(trial: Trial, cut: Cut) -> Iterator[Leak]:
                     "model": spoken(training.learner, "the model"),
                     "split": trial.split,
                 }
-                yield Leak("LK203", "high", training.place, "folds", names, trial.related)
+                sure: Confidence = "medium" if "borrowed" in model.traits else "high"
+                yield Leak("LK203", sure, training.place, "folds", names, trial.related)

@@ -150,16 +150,9 @@ def _leak(
     summarises = "grouped" in mark.traits and not _fills(
         training.features.marks | trial.prediction.features.marks, mark
     )
+    if _of_labels_only_predicted(trial, mark):
+        return None
     if in_features and encodes_label(mark, training.label):
-        # A file that is only predicted has no labels to give.
-        if (
-            trial.score is None
-            and trial.held
-            and trial.held.held is None
-            and mark.kind == "statistic"
-        ):
-            if within(training.features.rows, mark.rows):
-                return None
         code, wording = "LK303", "held-out"
     elif relate(mark.rows, training.features.rows) is Relation.DISJOINT:
         if mark not in trial.prediction.features.marks and mark.kind != "selection":
@@ -179,7 +172,7 @@ def _leak(
         )
         # Only a random split deals out the rows of one entity, or of one period, to both sides.
         adjacent = any_suggests(mark.keys, "id") or "by-period" in mark.traits
-        dealt = cut and cut.shuffled and within(cut.parent, mark.rows)
+        dealt = cut and cut.shuffled and _keeps_every_row(cut.parent, mark)
         whole = whole or (adjacent and not dealt) or "id" in map(str.lower, mark.keys)
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
@@ -195,6 +188,21 @@ def _leak(
         supervised,
         logged and code != "LK303",
     )
+
+
+def _of_labels_only_predicted(trial: Trial, mark: Learned) -> bool:
+    """A file that is only predicted has no labels to give to a statistic."""
+    label, rows = trial.training.label, trial.training.features.rows
+    if trial.score or label is None or (trial.held and trial.held.held) or mark.kind != "statistic":
+        return False
+    names = {read.name for read in mark.reads}
+    return bool(names) and names <= label.collapsed().names and within(rows, mark.rows)
+
+
+def _keeps_every_row(divided: Rows, mark: Learned) -> bool:
+    """Whether the rows that were grouped are those divided, and not thinned to one a group."""
+    thinned = any(p.cut.kind in ("mask", "opaque") and p.made > mark.made for p in divided.parts)
+    return within(divided, mark.rows) and not thinned and divided.unique.isdisjoint(mark.keys)
 
 
 def _own_labels(training: Training, learned: dict[Learned, Confidence]) -> Iterator[Leak]:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from leaklint.checks.leak import Confidence, Leak, Snippet
-from leaklint.checks.trials import Evidence, Trial, spoken
+from leaklint.checks.trials import Evidence, Trial, bears_on, spoken
 from leaklint.flow.events import Prediction, Score, Split, Steer
 from leaklint.flow.lineage import marks_of_kind
 from leaklint.flow.relations import Relation, overlap, relate, related, same, separation, within
@@ -146,8 +146,13 @@ def _confidence(
         score.reports and not score.prediction.trainings and score.prediction.model.reset > 0
         for score in evidence.flow.events(Score)
         if not score.prediction.trains
+        and (own.training.model.saved or _in_one_file(score.place, steer.place))
     )
     return "low" if only_logged or elsewhere else "medium"
+
+
+def _in_one_file(first: Place, second: Place) -> bool:
+    return first.cell.document is second.cell.document
 
 
 def _has_a_spare_part(evidence: Evidence, steer: Steer, own: Trial) -> bool:
@@ -165,6 +170,7 @@ def _has_a_spare_part(evidence: Evidence, steer: Steer, own: Trial) -> bool:
         )
         and all(relate(part[0].rows, rows) is Relation.DISJOINT for rows in used)
         for split in evidence.flow.events(Split)
+        if bears_on(split, steer.entry, steer.rows)
         for part in (split.held, split.kept)
     )
 

@@ -26,6 +26,11 @@ def spoken(place: Place | None, otherwise: str) -> Snippet | str:
     return Snippet(place) if place else otherwise
 
 
+def bears_on(split: Split, entry: int, rows: Rows) -> bool:
+    """Two scripts that only read one file are separate experiments."""
+    return split.entry == entry or any(part.cut is split.cut for part in rows.parts)
+
+
 @dataclass(eq=False)
 class Trial:
     training: Training
@@ -115,8 +120,7 @@ class Evidence:
     @cached_property
     def untried_splits(self) -> list[Split]:
         """Splits whose test part no model in view is tried on. A model that is trained decides."""
-        tried = {trial.rows for trial in self.held_out}
-        scored = {trial.rows for trial in self.held_out if trial.reported}
+        trials = {(t.prediction.entry, t.rows, t.reported) for t in self.held_out}
         # A clusterer only makes features.
         models = [t for t in self.flow.events(Training) if "unsupervised" not in t.model.traits]
         found = []
@@ -124,11 +128,15 @@ class Evidence:
             rows = split.kept[0].rows
             if split.cut.kind == "slice" and not self.called(rows, "train"):
                 continue
-            if any(related(rows, other) for other in scored):
+            tried = [
+                (other, shown) for entry, other, shown in trials if bears_on(split, entry, other)
+            ]
+            if any(shown and related(rows, other) for other, shown in tried):
                 continue
-            trained = [t for t in models if related(t.features.rows, rows)]
+            own = (t for t in models if bears_on(split, t.entry, t.features.rows))
+            trained = [t for t in own if related(t.features.rows, rows)]
             on_this = [t.features for t in trained if within(t.features.rows, rows)]
-            if not any(overlap(split.held[0].rows, other) for other in tried) and (
+            if not any(overlap(split.held[0].rows, other) for other, _ in tried) and (
                 on_this or not trained
             ):
                 kept = on_this[0] if on_this else split.kept[0]

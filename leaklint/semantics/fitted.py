@@ -10,6 +10,7 @@ from leaklint.interpreter.values import (
     Scalar,
     Sequence,
     Value,
+    amount_of,
 )
 from leaklint.semantics import scoring
 from leaklint.semantics.objects import Component, component_of
@@ -60,7 +61,13 @@ def copy(call: Call) -> Value | None:
         return Sequence(value.content, value.kind)
     if isinstance(value, Mapping):
         return Mapping(dict(value.entries), exact=value.exact)
-    return Data(value.table) if isinstance(value, Data) and not value.table.rows.vague else value
+    if not isinstance(value, Data):
+        return value
+    result = Data(value.table)
+    if value.table.rows.vague:
+        # It may be a number, or an object with members.
+        result.amount, result.members = amount_of(value), dict(value.members)
+    return result
 
 
 @role("held-out-score")

@@ -203,7 +203,9 @@ def fill(call: Call) -> Value | None:
 def _filled(call: Call, table: Table, which: Value | None, value: Value) -> Table:
     marks = marks_in(value) - {MAYBE}
     if learned := marks_of_kind(marks, Learned):
-        marks |= {Filled(frozenset(learned))}
+        # What already shaped the column is not what fills its gaps.
+        shaped = {mark.place for mark in marks_of_kind(table.marks, Learned)} - {learned[-1].place}
+        marks |= {Filled(frozenset(k for k in learned if k.place not in shaped))}
     is_a_column = isinstance(value, Data) and value.table.lone and table.lone
     added = Column(columns.column_of(value).reads if is_a_column else frozenset(), marks)
     added = added._replace(computed=bool(added.reads))

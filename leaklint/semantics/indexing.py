@@ -220,6 +220,8 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
     by = as_table(world, key)
     if by is None:
         return table
+    if table.labelled and by.rows.pieces == rows.pieces:
+        by = by._replace(mask=masks.as_mask(m, by))
     table = _less_its_constant(table, by)
     picked = columns.ranked_by(table, by.marks).on(masks.taken(m, rows, by))
     if table.element:

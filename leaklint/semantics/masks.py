@@ -110,6 +110,14 @@ def unknown_part(m: Machine, rows: Rows, which: Hashable) -> Part:
     return cut.part((which,), m.place)
 
 
+def as_mask(m: Machine, table: Table) -> tuple[Part, ...]:
+    """The parts that a mask picks, or a stored column of true and false."""
+    if table.mask or table.positions or table.element or not table.lone:
+        return table.mask
+    flag = table.collapsed(computed=False)
+    return (tested(m, table, Comparison("==", 1)),) if flag.names and not flag.computed else ()
+
+
 def side_named(name: str) -> str | None:
     return next((kind for kind in ("train", "test", "validation") if suggests(name, kind)), None)
 

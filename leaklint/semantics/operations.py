@@ -154,11 +154,11 @@ def _mask(world: World, operator: str, operands: tuple[Value, ...]) -> tuple[Par
     if operator in _COMPARISONS and (subject := leading(tables)):
         mirrored = not (isinstance(operands[0], Data) and operands[0].table is subject)
         return masks.compared(m, operator, subject, operands[not mirrored], mirrored=mirrored)
+    if operator == "~" and tables and (flag := masks.as_mask(m, tables[0])):
+        return masks.negated(m, flag)
     if not tables or not all(table.mask for table in tables):
         return ()
     parts = tuple(part for table in tables for part in table.mask)
-    if operator == "~":
-        return masks.negated(m, parts)
     return parts if operator == "&" else (masks.compound(m, "|", parts),) if operator == "|" else ()
 
 

@@ -78,7 +78,8 @@ def read(call: Call) -> Value | None:
             return _for_each_row(call, given.table)
         if not given.table.rows.vague:
             # Data that was turned into text, and is now parsed again.
-            return Data(given.table._replace(labelled=call.has("frame")))
+            library = call.entry.library if call.has("own-library") else given.table.library
+            return Data(given.table._replace(labelled=call.has("frame"), library=library))
     path = _path(call)
     stored = call.world.store.read(path) if path else None
     if call.has("model") and component_of(stored) is None:

@@ -10,7 +10,7 @@ calls:
 methods:
   - role: split
     former: [split_by_idx, split_from_df]
-    traits: [named-parts]
+    traits: [named-parts, by-group]
     arguments: {shuffle: {default: false}}
   - role: split
     former: [split_by_rand_pct, random_split_by_pct]

@@ -92,7 +92,7 @@ methods:
     traits: [skip]
     arguments: {count: {position: 1}}
   - role: keep
-    names: [batch, padded_batch, prefetch, repeat, unbatch, as_numpy_iterator]
+    names: [batch, padded_batch, prefetch, repeat, unbatch, as_numpy_iterator, with_options]
   - role: update-step
     former: [minimize, apply_gradients]
   - role: feed

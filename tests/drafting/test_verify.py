@@ -11,7 +11,7 @@ SOURCE = """
     class Base:
         def __init__(self, folds=5):
             self.best_ = None
-        def learn(self, frame, target): ...
+        def learn(self, features, label): ...
         @classmethod
         def load(cls, path): ...
 
@@ -54,7 +54,7 @@ def test_a_built_in_file_matches_the_installed_library(library, name):
         "names: TreeModel, arguments: {folds: {position: 0, default: 5}}",
         "names: TreeModel.load, arguments: {path: {position: 0}}",
         "names: typed, arguments: {axis: {position: 1, default: 0}}",
-        "names: TreeModel, methods: [{role: fit, names: learn, arguments: {frame: {position: 1}}}]",
+        "names: TreeModel, methods: [{role: fit, names: learn, arguments: {features: {position: 1}}}]",
     ],
 )
 def test_what_matches_passes(verify, entry):
@@ -87,8 +87,8 @@ def test_what_differs_is_reported(verify, entry, problem):
 
 
 def test_members_are_looked_for_on_the_packages_classes(verify):
-    assert verify("names: learn, arguments: {target: {position: 2}}", "methods").exit_code == 0
-    assert verify("names: learn, arguments: {target: {position: 1}}", "methods").exit_code == 1
+    assert verify("names: learn, arguments: {label: {position: 2}}", "methods").exit_code == 0
+    assert verify("names: learn, arguments: {label: {position: 1}}", "methods").exit_code == 1
     assert verify("names: cut", "methods").exit_code == 1
     assert verify("names: [best_, size]", "object-attributes").exit_code == 0
     assert verify("names: worst_", "object-attributes").exit_code == 1

@@ -130,3 +130,15 @@ def test_a_fixture_that_a_unit_test_writes_is_no_hand_over(write):
     train = write("train.py", TRAIN.format(load='rows = pd.read_csv("clean.csv")')).resolve()
 
     assert plan(Project(train.parent), [train], Settings()) == [(train,)]
+
+
+def test_a_script_that_shares_a_helper_does_not_excuse_another(write):
+    write("shared.py", 'import pandas as pd\ndef load():\n    return pd.read_csv("raw.csv")\n')
+    write("train.py", TRAIN.format(load="from shared import load\nrows = load()"))
+    write(
+        "prepare.py",
+        "from sklearn.model_selection import train_test_split\n"
+        "from shared import load\n"
+        "train, test = train_test_split(load() / load().max())\n",
+    )
+    assert places(leaklint.check(["."])) == [("prepare.py", 3, "LK102")]

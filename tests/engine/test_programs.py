@@ -498,6 +498,20 @@ train, test = train_test_split(df, random_state=0)
     "a table that is set beside itself again and again": "wide = df[['age', 'mass']]\n"
     + "wide = pd.concat([wide, wide], axis=1)\n" * 40
     + "train, test = train_test_split(wide / wide.max())  # LK102\n",
+    "a stored flag and its negation split rows": """
+df["age"] = df["age"] / df["age"].max()  # LK102
+first, second = df[df["potted"]], df[~df["potted"]]
+print(Forest().fit(first[["age"]], first["ill"]).score(second[["age"]], second["ill"]))
+""",
+    "a model that is handed in is copied for each fold": """
+import copy
+def compare(start, X, y):
+    for kept, held in KFold().split(X):
+        net = copy.deepcopy(start)
+        net.train()
+        torch.nn.MSELoss()(net(X[kept]), y[kept]).backward()
+        print(f1_score(y[held], net(X[held])))
+""",
     "totals of earlier periods": """
 months = df.groupby(["month"])["ill"].sum().shift(1)
 df["last"] = df["month"].map(months)

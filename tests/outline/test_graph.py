@@ -79,7 +79,7 @@ def test_hidden_findings_are_not_marked(script, graph):
 
 
 def test_a_comparison_of_many_models_and_a_search_stay_small(script, graph):
-    search = "GridSearchCV(LogisticRegression(), {}).fit(a, ya)\n"
+    search = "GridSearchCV(LogisticRegression(), {'C': [1, 9]}).fit(a, ya)\n"
     script(COLUMNS + SPLIT + TRAIN * 30 + search)
     found = {"+".join(node["kinds"]): len(node["steps"]) for node in graph().nodes.values()}
     assert found == {
