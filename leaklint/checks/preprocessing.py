@@ -144,7 +144,8 @@ def _leak(
     training = trial.training
     confidence = least(confidence, evidence.weight(trial, mark.rows))
     wording = "default"
-    if any(part.cut.kind == "folds" and part.side == TRAIN for part in mark.rows.parts):
+    in_a_fold = any(part.cut.kind == "folds" and part.side == TRAIN for part in mark.rows.parts)
+    if in_a_fold and mark.kind != "selection":
         # It was learned out of fold, on other folds than the model's.
         confidence = "low"
     summarises = "grouped" in mark.traits and not _fills(

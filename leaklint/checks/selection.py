@@ -139,7 +139,7 @@ def _confidence(
     reports = [r for s in scores for r in s.reports if not (r.drawn and s in curves)]
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
     # A callback's score is printed after each epoch, before the choice has any effect.
-    only_logged |= all(any(lp.place == own.training.place for lp in r.loops) for r in reports)
+    only_logged |= all(any(lp.place == steer.place for lp in r.loops) for r in reports)
     handed_in = not own.in_folds and any(s.kind == "parameter" for s in steer.rows.sources)
     elsewhere = handed_in or _has_a_spare_part(evidence, steer, own)
     elsewhere = elsewhere or any(
@@ -158,20 +158,24 @@ def _in_one_file(first: Place, second: Place) -> bool:
 def _has_a_spare_part(evidence: Evidence, steer: Steer, own: Trial) -> bool:
     """Whether a third part was set aside, to be scored out of view."""
     used = (steer.rows, own.training.features.rows)
-    return related(*used) and any(
-        split.held[0].rows.sources == steer.rows.sources
-        and (
-            evidence.called(part[0].rows, "test")
-            or (
-                _is_validation(evidence, steer.rows)
-                and split.cut.kind == "split"
-                and not evidence.called(part[0].rows, "train")
+    return (
+        related(*used)
+        and not own.in_folds
+        and any(
+            split.held[0].rows.sources == steer.rows.sources
+            and (
+                evidence.called(part[0].rows, "test")
+                or (
+                    _is_validation(evidence, steer.rows)
+                    and split.cut.kind == "split"
+                    and not evidence.called(part[0].rows, "train")
+                )
             )
+            and all(relate(part[0].rows, rows) is Relation.DISJOINT for rows in used)
+            for split in evidence.flow.events(Split)
+            if bears_on(split, steer.entry, steer.rows)
+            for part in (split.held, split.kept)
         )
-        and all(relate(part[0].rows, rows) is Relation.DISJOINT for rows in used)
-        for split in evidence.flow.events(Split)
-        if bears_on(split, steer.entry, steer.rows)
-        for part in (split.held, split.kept)
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import combinations
 
+from leaklint.flow.amounts import ZERO
 from leaklint.flow.clock import tick
 from leaklint.flow.events import Prediction
 from leaklint.flow.lineage import (
@@ -79,6 +80,8 @@ def concatenate(call: Call) -> Value | None:
         return Data(side_by_side(tables).marked(marks))
     tables = [gathered(table) for table in tables]
     result = stacked(tables).marked(marks)
+    if given.content.loops and (capped := _capped(result.rows)):
+        result = result.on(result.rows.after(capped))
     for resampled in [] if elements else _resampling(call, [t for t in tables if not t.rows.blank]):
         # A sample of a class that is added to the whole thins nothing.
         rows = result.rows._replace(resampled=frozenset(_added(result.rows)))
@@ -115,7 +118,7 @@ def copies(inner: Table, outer: Table) -> bool:
     """Whether the first holds the same cells as the second, or variants of them."""
     if not within(inner.rows, outer.rows) or _added(inner.rows) != _added(outer.rows):
         return False
-    if ASSUMED in inner.marks and ASSUMED in outer.marks and not inner.listed:
+    if ASSUMED in inner.marks and ASSUMED in outer.marks and not (inner.listed or outer.listed):
         return False
     if marks_of_kind(inner.marks | outer.marks, Prediction) or inner.positions or inner.rows.blank:
         return False
@@ -127,6 +130,17 @@ def copies(inner: Table, outer: Table) -> bool:
 
 def _added(rows: Rows) -> set[Resampled]:
     return {step for step in rows.resampled if step.kind != "undersampled"}
+
+
+def _capped(rows: Rows) -> Resampled | None:
+    """A loop took the same number of rows from each value of a column."""
+    if len(rows.pieces) > 1 or len(rows.parts) < 2:
+        return None
+    value, first = rows.parts[-2:]
+    fixed = isinstance(first.side, Span) and first.side.start == ZERO and not first.side.stop.terms
+    if fixed and getattr(value.side, "operator", None) == "==":
+        return Resampled("undersampled", first.place, rows, by=value.cut.columns)
+    return None
 
 
 def _thinned(sampled: Rows, other: Rows, whole: Rows) -> Resampled | None:

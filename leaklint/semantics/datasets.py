@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from leaklint.flow.clock import Loop
-from leaklint.flow.lineage import Learned, marks_of_kind
+from leaklint.flow.lineage import Column, Learned, marks_of_kind
 from leaklint.flow.rows import pair
 from leaklint.flow.table import Element, Table
 from leaklint.interpreter.values import (
@@ -42,6 +42,13 @@ def dataset(call: Call) -> Value | None:
 def field(call: Call) -> Value | None:
     table = table_in(call)
     return Data(table.fields[-1]) if table and table.fields else None
+
+
+@role("row-files")
+def row_files(call: Call) -> Value | None:
+    """The files that a loader reads. To assign others is to give it their rows."""
+    table = table_in(call)
+    return table and Data(table.series(Column()))
 
 
 @role("rows", traits="indexed")

@@ -155,6 +155,8 @@ class Libraries(Dispatcher):
         if entry and entry.role == "column-names":
             call = Call(self.world, entry, name, Arguments(), self._m.place)
             assigning.change(self._m, owner, frames.relabelled(call, owner.table, value))
+        elif entry and entry.role == "row-files" and isinstance(value, Data):
+            assigning.change(self._m, owner, owner.table.on(value.table.rows))
         elif entry and entry.role == "positions":
             timelines.set_row_labels(self.world, owner, value)
         elif containers.is_name(value) or (owner.table.rows.vague and not holds_data(value)):

@@ -56,25 +56,21 @@ def compared(
         if inherited and members and related(members.rows, subject.rows):
             return (unknown_part(m, subject.rows, members.rows.pieces),)
     counting = slices.stepping(amount_of(bound)) if isinstance(bound, Scalar) else None
-    loop = (
-        counting[0] if counting else m.loops[-1] if m.loops and isinstance(bound, Const) else None
-    )
-    if (
-        loop
-        and operator in ("==", "!=")
-        and suggests(subject.name, "fold")
-        and (counting or not loop.symbolic)
-    ):
-        number = None if counting else key_of(bound)
-        return (_fold(m, subject, loop, number, TEST if operator == "==" else TRAIN),)
+    unrolled = [loop for loop in m.loops[-1:] if not loop.symbolic and isinstance(bound, Const)]
+    loop = counting[0] if counting else next(iter(unrolled), None)
+    if loop and operator in ("==", "!=") and suggests(subject.name, "fold"):
+        return (_fold(m, subject, loop, TEST if operator == "==" else TRAIN),)
     operator = _MIRRORED.get(operator, operator) if mirrored else operator
     return (tested(m, subject, Comparison(operator, _bound(bound))),)
 
 
-def _fold(m: Machine, subject: Table, loop: Loop, number: Hashable, side: str) -> Part:
+def _fold(m: Machine, subject: Table, loop: Loop, side: str) -> Part:
     """One side of the fold that a loop is at, by a column that numbers the folds."""
-    cut = Cut("folds", subject.rows, keeps_groups=True, keeps_time=True, loops=[loop])
-    return m.flow.once(("numbered folds", loop, number), lambda: cut).part(side, m.place)
+    key = ("numbered folds", subject.name, frozenset(subject.rows.sources))
+    cut = m.flow.once(key, lambda: Cut("folds", subject.rows, keeps_groups=True, keeps_time=True))
+    if loop not in cut.loops:
+        cut.loops.append(loop)
+    return cut.part(side, m.place)
 
 
 def _bound(value: Value) -> Hashable:

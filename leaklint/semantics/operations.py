@@ -44,7 +44,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in")
 
 def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     if operator == "filter":
-        return _filtered(*operands)
+        return _filtered(world.m, *operands)
     if operator in _AT_LEAST:
         _find_the_best(operands)
     if operator == "+" and any(isinstance(operand, Sequence) for operand in operands):
@@ -179,14 +179,20 @@ def operator_method(call: Call) -> Value | None:
     operands = tuple(call.arguments.values()[: 1 if symbol == "~" else 2])
     if call.has("between"):
         operands = (operands[0], Scalar(all_marks(call.arguments.values()[1:])))
-    return operate(call.world, symbol, operands) if len(operands) == 2 or symbol == "~" else None
+    if len(operands) < 2 and symbol != "~":
+        return None
+    result = operate(call.world, symbol, operands)
+    return operate(call.world, "~", (result,)) if call.const("invert") is True else result
 
 
-def _filtered(item: Value, condition: Value) -> Value:
+def _filtered(m: Machine, item: Value, condition: Value) -> Value:
     """A loop's element, given that it passed a test."""
     if not (isinstance(item, Data) and item.table.element and isinstance(condition, Data)):
         return item
     element, parts = item.table.element, condition.table.mask
+    if element.loop in m.loops[:-1]:
+        # An inner loop picks among one row's words or letters, and not among rows.
+        return item
     return Data(item.table._replace(element=element._replace(whole=element.whole.narrowed(*parts))))
 
 

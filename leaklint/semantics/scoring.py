@@ -73,7 +73,7 @@ def score_of(
         rows = truth.rows
     for table in map(gathered, narrowed_by):
         if within(table.rows, rows):
-            rows = table.rows
+            rows = table.rows._replace(resampled=rows.resampled | table.rows.resampled)
     # A function that is handed the prediction is a metric, and scores where it is called.
     calls = (frame.called_at for frame in m.frames if frame.began > prediction.made)
     place = next(filter(None, calls), m.place)

@@ -120,6 +120,9 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
     )
     stops = patience is not None and truth(patience) is not False
     place = component.made_by.place if component.has("holds-data") else call.place
+    if savers := [callback for callback in callbacks if callback.has("saves")]:
+        component.members["checkpoint"] = savers[0].made_by.get("path") or NONE
+        call.world.checkpointed = component
     for score in deciding:
         if call.has("searches"):
             m.record(Steer(place=call.place, kind="choice", rows=score.rows, score=score))
@@ -131,8 +134,6 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
                 Steer(place=call.place, kind="checkpoint", rows=score.rows, score=score)
             )
             component.steers = (pending,)
-            component.members["checkpoint"] = callbacks[0].made_by.get("path") or NONE
-            call.world.checkpointed = component
 
 
 def _is_none(value: Value) -> bool:

@@ -1,6 +1,6 @@
 format: 1
 library: keras
-packages: [keras, tensorflow, tf_keras]
+packages: [keras, tensorflow, tf_keras, keras_preprocessing]
 aliases: {tf: tensorflow, keras: keras}
 calls:
   - role: network
@@ -111,6 +111,9 @@ methods:
     names: [concatenate]
     traits: [pair]
     arguments: {other: {position: 1, keyword: dataset}}
+attributes:
+  - role: row-files
+    former: [filenames]
 object-methods:
   - role: configure
     names: [add]

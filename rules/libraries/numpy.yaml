@@ -18,7 +18,7 @@ calls:
   - {role: operator, names: [equal], traits: [equal]}
   - {role: operator, names: [not_equal], traits: [unequal]}
   - {role: operator, names: [subtract], traits: [subtract]}
-  - {role: operator, names: [isin], former: [in1d], traits: [member]}
+  - {role: operator, names: [isin], former: [in1d], traits: [member], arguments: {invert: {position: 3}}}
   - {role: operator, names: [logical_not, invert], traits: [negate]}
   - {role: operator, names: [logical_and], traits: [both]}
   - {role: operator, names: [dot, matmul], traits: [product]}
