@@ -27,6 +27,10 @@ non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox]
 cross-validations: [cross_val_score, cross_validate, cross_val_predict, learning_curve]
 searches: [GridSearchCV, RandomizedSearchCV, HalvingGridSearchCV, HalvingRandomSearchCV]
 row-folds: [KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit]
+# They hold rows out in a way that the analysis does not follow.
+unfollowed-splits:
+  [split_by_idx, split_by_idxs, split_by_rand_pct, split_by_valid_func, split_from_df,
+   split_subsets, random_split_by_pct, RandomSplitter, IndexSplitter, ColSplitter, EndSplitter]
 # Their models take missing values.
 gap-tolerant-packages: [lightgbm, xgboost, catboost]
 # A booster's own kind of table, and the arguments of `train` that hold those it stops on.

@@ -93,6 +93,14 @@ def test_a_fit_that_later_code_needs_does_not_vanish_into_a_pipeline(fixed):
     assert fixed(code + "print(scaler.mean_)\n") == code + "print(scaler.mean_)\n"
 
 
+def test_a_fix_is_unsafe_beside_a_split_that_is_not_followed(fixed):
+    code = HEAD + FILL + FEATURES + SPLIT + TRAIN
+    later = "from fastai.tabular import TabularList\nTabularList.from_df(df).split_by_idx([0])\n"
+    assert (fixed(code) != code, fixed(code + later)) == (True, code + later)
+    (finding,) = leaklint.check_source(code + later, fixes=True)
+    assert (finding.fix.safety, "`split_by_idx`" in finding.fix.title) == ("unsafe", True)
+
+
 def test_a_value_that_another_file_imports_is_kept(write, fixed):
     write("report.py", "from train import X\nprint(X)\n")
     assert "X = scaler.fit(training_part(X)).transform(X)" in fixed(SCALED)

@@ -59,6 +59,9 @@ class _InPlace:
 
 def learn_from_training_rows(case: Case, draft: Draft) -> None:
     writer = _InPlace(case, draft)
+    for split in sorted(knowledge.UNFOLLOWED_SPLITS & case.outline.names):
+        draft.safety = "unsafe"
+        draft.notes[f"though it may still see the rows that `{split}` holds out"] = None
     for node in need(dict.fromkeys(mark.place.node for mark in case.marks), "nothing is learned"):
         for call in _with_repeats(case, plain_call(node)):
             for look_up in require_narrowable(case, draft, call):
