@@ -27,7 +27,7 @@ non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox]
 cross-validations: [cross_val_score, cross_validate, cross_val_predict, learning_curve]
 searches: [GridSearchCV, RandomizedSearchCV, HalvingGridSearchCV, HalvingRandomSearchCV]
 row-folds: [KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit]
-# They hold rows out in a way that the analysis does not follow.
+# They hold rows out in a way that the analysis does not follow as far as the model.
 unfollowed-splits:
   [split_by_idx, split_by_idxs, split_by_rand_pct, split_by_valid_func, split_from_df,
    split_subsets, random_split_by_pct, RandomSplitter, IndexSplitter, ColSplitter, EndSplitter]
