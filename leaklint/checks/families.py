@@ -51,4 +51,4 @@ def find_leaks(flow: Flow, settings: Settings) -> list[Leak]:
 def _strength(leak: Leak) -> tuple[int, ...]:
     order = next((-group.index(leak.code) for group in _ALIKE if leak.code in group), 0)
     shown, rank = leak.confidence != "low", RANKS[leak.confidence]
-    return shown, not leak.only_logged, order, rank, leak.wording == "held-out"
+    return shown, not leak.only_logged, order, rank, leak.wording == "held-out", leak.scored

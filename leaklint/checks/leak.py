@@ -30,5 +30,7 @@ class Leak:
     sees_labels: bool = False
     # Whether the only score that it reaches is a library's own log.
     only_logged: bool = False
+    # Whether it reaches a score at all, rather than rows that are only predicted.
+    scored: bool = True
     # The tasks of a pipeline that it passes through, from its cause on.
     tasks: tuple[str, ...] = ()

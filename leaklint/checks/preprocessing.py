@@ -178,17 +178,10 @@ def _leak(
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
     logged = trial.score is not None and trial.score.kind == "monitor" and not trial.reported
-    names = _names(mark, trial.split)
-    return Leak(
-        code,
-        confidence,
-        mark.place,
-        wording,
-        names,
-        trial.related,
-        supervised,
-        logged and code != "LK303",
-    )
+    leak = Leak(code, confidence, mark.place, wording, _names(mark, trial.split), trial.related)
+    leak.sees_labels, leak.scored = supervised, trial.score is not None
+    leak.only_logged = logged and code != "LK303"
+    return leak
 
 
 def _of_labels_only_predicted(trial: Trial, mark: Learned) -> bool:

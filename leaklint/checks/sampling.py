@@ -23,11 +23,8 @@ def _rebalanced(evidence: Evidence, trial: Trial) -> Iterator[Leak]:
     trained = trial.training.features.rows
     for step in trial.rows.resamplings:
         alone = step not in trained.resampled
-        # A label that is taken by position may be the column that was balanced by name.
-        by_position = bool(label) and all(name.startswith("#") for name in label)
-        by_label = (
-            not step.by or bool(step.by & label) or (by_position and any_suggests(step.by, "label"))
-        )
+        # The label may have been taken by position, or coded anew, from a column named as one.
+        by_label = not step.by or bool(step.by & label) or any_suggests(step.by, "label")
         if by_label and (step.kind == "undersampled" or (step.kind == "oversampled" and alone)):
             confidence = least("high" if alone else "medium", evidence.weight(trial, step.rows))
             yield Leak(

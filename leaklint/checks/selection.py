@@ -135,7 +135,7 @@ def _confidence(
     )
     scores = [steer.score, *(trial.score for trial in touched if trial.score)]
     # A curve of the epochs is a log too, even with its best point marked.
-    curves = [s for s in scores if steer.kind == "checkpoint" and s.made < steer.made]
+    curves = [s for s in scores if steer.kind != "choice" and s.made < steer.made]
     reports = [r for s in scores for r in s.reports if not (r.drawn and s in curves)]
     only_logged = bool(loops) and all(loops <= set(report.loops) for report in reports)
     # A callback's score is printed after each epoch, before the choice has any effect.

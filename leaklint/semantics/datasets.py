@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from leaklint.flow.clock import Loop
-from leaklint.flow.lineage import Column, Learned, marks_of_kind
+from leaklint.flow.lineage import MAYBE, Column, Learned, marks_of_kind
 from leaklint.flow.rows import pair
 from leaklint.flow.table import Element, Table
+from leaklint.interpreter import containers
 from leaklint.interpreter.values import (
     Data,
     Scalar,
     Sequence,
     Value,
 )
-from leaklint.semantics import masks
+from leaklint.semantics import columns, masks
 from leaklint.semantics.indexing import BY_COLUMN
 from leaklint.semantics.tables import as_element, as_table, table_in
 from leaklint.semantics.world import Call, World, role
@@ -25,6 +26,12 @@ def dataset(call: Call) -> Value | None:
     tables = [table for value in given if (table := as_table(call.world, value))]
     if not tables:
         return None
+    if (column := call.get("label-column")) and containers.is_name(column):
+        names = columns.names_of(column)
+        tables = [
+            columns.without_columns(call.m, tables[0], names).marked([MAYBE]),
+            columns.selected(call.m, tables[0], names),
+        ]
     for table in tables[1:]:
         pair(tables[0].rows, table.rows)
     whole = tables[0]._replace(fields=tuple(tables)) if len(tables) > 1 else tables[0]

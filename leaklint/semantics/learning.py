@@ -200,7 +200,7 @@ def own_steps(
     return table
 
 
-@role("scale", traits="supervised selects bins")
+@role("scale", traits="supervised selects bins gives-parameter")
 def fit_and_apply(call: Call) -> Value | None:
     """A function that learns from the rows that it is given, and applies that to them."""
     table = table_in(call)
@@ -218,7 +218,10 @@ def fit_and_apply(call: Call) -> Value | None:
         call.where(call.get()),
         traits=call.entry.traits,
     )
-    return Data(table.marked([mark, BINNED] if call.has("bins") else [mark])._replace(mask=()))
+    result = Data(table.marked([mark, BINNED] if call.has("bins") else [mark])._replace(mask=()))
+    if call.has("gives-parameter"):
+        return Sequence.of([result, Scalar(frozenset({mark}))], "tuple")
+    return result
 
 
 @role("prepare")

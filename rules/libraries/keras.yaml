@@ -45,7 +45,7 @@ calls:
         arguments: {data: {position: 1, keyword: x}, label: {position: 2, keyword: y}}
       - role: dataset
         former: [flow_from_dataframe]
-        arguments: {data: {position: 1, keyword: dataframe}}
+        arguments: {data: {position: 1, keyword: dataframe}, label-column: {position: 4, keyword: y_col}}
       - role: read
         former: [flow_from_directory]
         arguments: {path: {position: 1, keyword: directory}, part: {keyword: subset}}

@@ -8,6 +8,7 @@ calls:
     names: [stats.rankdata, stats.mstats.winsorize]
   - role: scale
     names: [stats.boxcox, stats.yeojohnson]
+    traits: [gives-parameter]
     arguments: {fixed: {position: 1, keyword: lmbda}}
   - role: statistic
     names: [stats.mode, stats.iqr, stats.boxcox_normmax]

@@ -54,7 +54,7 @@ def test_a_built_in_file_matches_the_installed_library(library, name):
         "names: TreeModel, arguments: {folds: {position: 0, default: 5}}",
         "names: TreeModel.load, arguments: {path: {position: 0}}",
         "names: typed, arguments: {axis: {position: 1, default: 0}}",
-        "names: TreeModel, methods: [{role: fit, names: learn, arguments: {features: {position: 1}}}]",
+        "names: TreeModel, methods: [{role: fit, names: learn, arguments: {label: {position: 2}}}]",
     ],
 )
 def test_what_matches_passes(verify, entry):
