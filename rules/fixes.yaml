@@ -22,8 +22,10 @@ named-pipelines: [Pipeline, FeatureUnion]
 plain-pipelines: [make_pipeline, make_union]
 fits: &fits [fit, fit_transform, fit_predict, fit_on_texts]
 resamples: [fit_resample, fit_sample]
+# In most releases that have them, they give arrays whatever they are given.
+array-resamples: [fit_sample]
 # They fail on negative numbers, which min-max scaling gives for rows that it has not seen.
-non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox]
+non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox, embedding_lookup]
 cross-validations: [cross_val_score, cross_validate, cross_val_predict, learning_curve]
 searches: [GridSearchCV, RandomizedSearchCV, HalvingGridSearchCV, HalvingRandomSearchCV]
 row-folds: [KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit]

@@ -95,6 +95,7 @@ def require_unbounded(outline: Outline, kind: str) -> None:
 
 def require_negatives_borne(outline: Outline) -> None:
     used = {name.value for step in outline.steps for name in step.reads}
+    used |= {node.attr.value for node in outline.parent if isinstance(node, cst.Attribute)}
     need(not used & knowledge.NON_NEGATIVE, "later code may not take negative numbers")
 
 

@@ -155,3 +155,21 @@ def test_the_hint_for_an_unsafe_fix_names_the_options_that_show_it(write, cli):
     hint = " ".join(cli("--format", "full", "train.py").output.split())
     assert "`--diff --unsafe-fixes` shows it" in hint
     assert "shift(1)" in cli("--diff", "--unsafe-fixes", "train.py").output
+
+
+@pytest.mark.parametrize(
+    ("model", "is_fixed"), [("naive_bayes.GaussianNB", True), ("naive_bayes.MultinomialNB", False)]
+)
+def test_min_max_scaling_stays_ahead_of_a_model_that_takes_no_negatives(model, is_fixed, fixed):
+    scale = "X = preprocessing.MinMaxScaler().fit_transform(X)\n"
+    train = TRAIN.replace("LogisticRegression", model)
+    code = (
+        "from sklearn import naive_bayes, preprocessing\n" + HEAD + FEATURES + scale + SPLIT + train
+    )
+    assert (fixed(code) != code) == is_fixed
+
+
+def test_a_sampler_that_may_return_arrays_moves_only_on_request(fixed):
+    code = HEAD + FEATURES + SMOTE.replace("fit_resample", "fit_sample") + SPLIT + TRAIN
+    assert fixed(code) == code
+    assert "fit_sample(X_train, y_train)" in fixed(code, "--unsafe-fixes")

@@ -6,6 +6,7 @@ import re
 
 import libcst as cst
 
+from leaklint.findings import Safety
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import Stage, assigned_name, is_plain_reference, name_for, stage_of
@@ -157,7 +158,9 @@ def resample_after_split(case: Case) -> Draft:
     _require_movable(case, [step], at, *inputs)
 
     trained = f"{parts[0][0]}, {parts[1][0]}"
-    draft = Draft(outline, f"Split first, and resample only `{parts[0][0]}`")
+    # The training part would become an array, and the test part stay what it is.
+    safety: Safety = "unsafe" if called(call) in knowledge.ARRAY_RESAMPLES else "safe"
+    draft = Draft(outline, f"Split first, and resample only `{parts[0][0]}`", safety)
     others = [name for names in readers for name in names if outline.step(name) is not at]
     for names, data in zip(readers, inputs, strict=True):
         for name in names:
