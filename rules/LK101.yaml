@@ -44,3 +44,9 @@ wordings:
     suggestion: >-
       Split first. Fit `{learner}` on the training part only, and call `transform` on the other
       parts.
+  model:
+    message: >-
+      `{learner}` makes a feature and is trained on `{data}`, which includes the rows held out on
+      {split}
+    suggestion: >-
+      Split first. Train `{learner}` on the training part only, and let it predict for every part.

@@ -118,7 +118,13 @@ def _helper_models(training: Training) -> Iterator[Learned]:
                 and column <= training.features.collapsed().names
             ):
                 yield Learned(
-                    "fit", first.place, first.features.rows, "", first.subject, first.learner
+                    "fit",
+                    first.place,
+                    first.features.rows,
+                    "",
+                    first.subject,
+                    first.learner,
+                    traits=frozenset({"predicts"}),
                 )
 
 
@@ -162,7 +168,7 @@ def _leak(
         confidence = "low" if summarises else confidence
     else:
         code = "LK104" if trial.in_folds else _CODES[mark.kind]
-        wording = mark.kind if trial.in_folds else wording
+        wording = mark.kind if trial.in_folds else "model" if "predicts" in mark.traits else wording
         if trial.score is None and in_features and mark not in training.features.marks:
             # It shaped neither the model nor a score.
             confidence = "low"
