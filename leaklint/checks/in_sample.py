@@ -149,16 +149,9 @@ def _unchanged(first: Table, second: Table) -> bool:
 def _has_held_out_score(evidence: Evidence, trial: Trial) -> bool:
     """Whether a score of this model, or of a like one in the same run, may be on unseen rows."""
     entry, model = trial.prediction.entry, trial.training.model
-    seen = {
-        t.prediction
-        for t in evidence.trials
-        if not t.held
-        and overlap(t.rows, t.training.features.rows)
-        and within(t.rows, t.training.features.rows) | within(t.training.features.rows, t.rows)
-    }
     return any(
         (score.prediction.model is model or (score.entry == entry and _stands_in(score, trial)))
-        and score.prediction not in seen
+        and score.prediction not in evidence.in_sample
         and not score.prediction.trains
         and (score.kind != "search" or bool(score.reports))
         for score in evidence.scores

@@ -21,7 +21,7 @@ _COPIES = {
 
 def check(evidence: Evidence) -> Iterator[Leak]:
     for trial in evidence.held_out:
-        part = trial.held.held if trial.held else None
+        part = trial.held_part
         trained = trial.training.features.rows
         if part:
             weight = evidence.weight(trial, part.cut.parent)

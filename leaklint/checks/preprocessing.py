@@ -154,9 +154,7 @@ def _leak(
     if in_a_fold and mark.kind != "selection":
         # It was learned out of fold, on other folds than the model's.
         confidence = "low"
-    summarises = "grouped" in mark.traits and not _fills(
-        training.features.marks | trial.prediction.features.marks, mark
-    )
+    summarises = "grouped" in mark.traits and not _fills(trial.feature_marks, mark)
     if _of_labels_only_predicted(trial, mark):
         return None
     if in_features and encodes_label(mark, training.label):
@@ -172,7 +170,7 @@ def _leak(
         if trial.score is None and in_features and mark not in training.features.marks:
             # It shaped neither the model nor a score.
             confidence = "low"
-    cut = trial.held.held.cut if trial.held and trial.held.held else None
+    cut = trial.held_part.cut if trial.held_part else None
     if summarises and code != "LK303":
         whole = cut is not None and (
             cut.keeps_groups or cut.by_entity(trial.rows) or bool(cut.columns & mark.keys)
@@ -184,16 +182,23 @@ def _leak(
         confidence = least(confidence, "low" if whole else "medium")
     supervised = "supervised" in mark.traits or (in_features and sees_label(mark, training.label))
     logged = trial.score is not None and trial.score.kind == "monitor" and not trial.reported
-    leak = Leak(code, confidence, mark.place, wording, _names(mark, trial.split), trial.related)
-    leak.sees_labels, leak.scored = supervised, trial.score is not None
-    leak.only_logged = logged and code != "LK303"
-    return leak
+    return Leak(
+        code,
+        confidence,
+        mark.place,
+        wording,
+        _names(mark, trial.split),
+        trial.related,
+        sees_labels=supervised,
+        only_logged=logged and code != "LK303",
+        scored=trial.score is not None,
+    )
 
 
 def _of_labels_only_predicted(trial: Trial, mark: Learned) -> bool:
     """A file that is only predicted has no labels to give to a statistic."""
     label, rows = trial.training.label, trial.training.features.rows
-    if trial.score or label is None or (trial.held and trial.held.held) or mark.kind != "statistic":
+    if trial.score or label is None or trial.held_part or mark.kind != "statistic":
         return False
     names = {read.name for read in mark.reads}
     return bool(names) and names <= label.collapsed().names and within(rows, mark.rows)

@@ -48,7 +48,7 @@ def _rebalanced(evidence: Evidence, trial: Trial) -> Iterator[Leak]:
 
 def _drops_hard_rows(evidence: Evidence, trial: Trial, part: Part) -> bool:
     """Ahead of the split, only a cap on the label counts: other filters on it clean or define."""
-    side, split = part.side, trial.held.held if trial.held else None
+    side, split = part.side, trial.held_part
     if split is None or not isinstance(side, Comparison) or side.bound == MISSING.bound:
         return False
     scored_whole = any(

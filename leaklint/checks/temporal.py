@@ -89,11 +89,7 @@ def _later_rows(evidence: Evidence, training: Training) -> Iterator[Leak]:
 
 def _context_of_a_recording(evidence: Evidence, training: Training, lead: Column) -> bool:
     """Samples on both sides of the one to label, where whole recordings are held out."""
-    cuts = [
-        t.held.held.cut
-        for t in evidence.held_out
-        if t.training is training and t.held and t.held.held
-    ]
+    cuts = [t.held_part.cut for t in evidence.held_out if t.training is training and t.held_part]
     cells = training.features.collapsed().reads
     return (
         bool(cuts)

@@ -112,9 +112,7 @@ def _out_of_order(evidence: Evidence, trial: Trial) -> Leak | None:
         if cut.shuffled != place and cut.kind == "folds":
             related_places.insert(1, (cut.shuffled, "the rows are shuffled here"))
         return Leak("LK404", confidence, place, "default", names, related_places)
-    left_out = getattr(held.kept.side, "operator", None) == "!=" and any_suggests(
-        cut.columns, "time"
-    )
+    left_out = held.kept.operator == "!=" and any_suggests(cut.columns, "time")
     if cut.kind == "folds" or (left_out and trial.training.loops):
         return Leak(
             "LK404",

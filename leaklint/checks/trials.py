@@ -9,8 +9,9 @@ from functools import cached_property
 from leaklint.checks.leak import Confidence, Snippet
 from leaklint.flow.events import Prediction, Score, Split, Steer, Training
 from leaklint.flow.graph import Flow
+from leaklint.flow.lineage import Marks
 from leaklint.flow.relations import Separation, overlap, related, separation, within
-from leaklint.flow.rows import Rows
+from leaklint.flow.rows import Part, Rows
 from leaklint.libraries.words import any_suggests
 from leaklint.settings import Settings
 from leaklint.sources.document import Place
@@ -45,23 +46,38 @@ class Trial:
         return self.score is not None and bool(self.score.reports)
 
     @property
+    def held_part(self) -> Part | None:
+        """The side of a cut that is held out. Rows from another source have none."""
+        return self.held.held if self.held else None
+
+    @property
+    def feature_marks(self) -> Marks:
+        return self.training.features.marks | self.prediction.features.marks
+
+    @property
+    def marks(self) -> Marks:
+        """All that bears on it: through the features, the label or the model's settings."""
+        label = self.training.label
+        return self.feature_marks.union(self.training.influences, label.marks if label else ())
+
+    @property
     def in_folds(self) -> bool:
-        cut = self.held.held.cut if self.held and self.held.held else None
+        cut = self.held_part.cut if self.held_part else None
         first_only = cut and cut.loops and all(loop.runs_once for loop in cut.loops)
         return cut is not None and cut.kind == "folds" and not first_only
 
     @property
     def split(self) -> Place:
         """Where the rows were set apart."""
-        if self.held and self.held.held:
-            return self.held.held.last_taken(self.prediction.made)
+        if self.held_part:
+            return self.held_part.last_taken(self.prediction.made)
         return self.rows.pieces[0].source.last_read(self.prediction.made)
 
     @property
     def related(self) -> list[tuple[Place, str]]:
         places = [(self.training.place, "the model is trained here")]
         if self.held:
-            own = self.held.held is not None
+            own = self.held_part is not None
             label = "the folds are made here" if self.in_folds else "rows are held out here"
             places.insert(0, (self.split, label if own else "the held-out rows come from here"))
         if self.score:
@@ -107,6 +123,17 @@ class Evidence:
     @cached_property
     def _steering(self) -> set[Prediction]:
         return {steer.score.prediction for steer in self.flow.events(Steer)}
+
+    @cached_property
+    def in_sample(self) -> set[Prediction]:
+        """Predictions that are tried on the training rows, on a part of them, or on all rows."""
+        return {
+            t.prediction
+            for t in self.trials
+            if not t.held
+            and overlap(t.rows, trained := t.training.features.rows)
+            and (within(t.rows, trained) or within(trained, t.rows))
+        }
 
     @cached_property
     def _reported_rows(self) -> dict[int, dict[Rows, int]]:

@@ -72,6 +72,9 @@ class Step:
     def binds(self, name: str) -> bool:
         return any(change.binds and change.name == name for change in self.changes)
 
+    def fits(self, name: str) -> bool:
+        return any(change.fits and change.name == name for change in self.changes)
+
 
 Write = tuple[Step, Change]
 
@@ -301,15 +304,19 @@ class Outline:
             node = value
         return node
 
+    def columns_used(self, name: cst.Name) -> frozenset[str] | None:
+        """The only columns that this use of a variable reads, if that is plain."""
+        outer: cst.CSTNode = name
+        while root(self.parent.get(outer)) is name:
+            outer = self.parent[outer]
+        return columns_of(outer)
+
     def differences(self, name: cst.Name, at: Step) -> list[Write]:
         """The writes through which this use of a variable may give something else at `at`."""
         here = self.step(name)
         if self.home(name.value, here) is not self.home(name.value, at):
             raise RefusedError(f"`{name.value}` is another variable there")
-        outer: cst.CSTNode = name
-        while root(self.parent.get(outer)) is name:
-            outer = self.parent[outer]
-        used = columns_of(outer)
+        used = self.columns_used(name)
         one, other = self.writes(name.value, here), self.writes(name.value, at)
         # Within a loop that only one of the two is in, each pass may see another value.
         apart = here.loops ^ at.loops

@@ -59,7 +59,7 @@ _OF_OTHER_TABLE = _Placeholder(
 
 def sketch(case: Case) -> str:
     exposures = need(case.exposures, "nothing is held out")
-    in_folds = any(exposure.trial and exposure.trial.in_folds for exposure in exposures)
+    in_folds = any(exposure.in_folds for exposure in exposures)
     if called(case.node) in knowledge.RESAMPLES:
         return f"# {'In each fold' if in_folds else 'After the split'}:\n{_resampled(case)}"
     writer = _OF_OTHER_TABLE if case.leak.code == "LK105" else _OF_FOLD if in_folds else _OF_SPLIT

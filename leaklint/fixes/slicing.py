@@ -6,10 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
-from leaklint.fixes.effects import columns_of
 from leaklint.fixes.operations import counted
 from leaklint.fixes.outline import Outline, Step
-from leaklint.fixes.syntax import root
 
 _OUTLINES = ("shape", "columns", "index")
 
@@ -35,10 +33,7 @@ class Influence:
         outline = self._outline
         for name in (name for step in steps for name in step.reads):
             if name.value in self.columns and takes_values(outline, name):
-                whole: cst.CSTNode = name
-                while root(outline.parent.get(whole)) is name:
-                    whole = outline.parent[whole]
-                used, own = columns_of(whole), self.columns[name.value]
+                used, own = outline.columns_used(name), self.columns[name.value]
                 if not (used and own and used.isdisjoint(own)) and not outline.inner_scope(name):
                     yield name
 

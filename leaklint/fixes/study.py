@@ -73,6 +73,10 @@ class Exposure(NamedTuple):
     # None where only the split is in view.
     trial: Trial | None
 
+    @property
+    def in_folds(self) -> bool:
+        return self.trial is not None and self.trial.in_folds
+
     def leaked(self, leak: Leak) -> list[Learned]:
         """What the leak's statement learned from these held-out rows."""
         return [
@@ -125,10 +129,8 @@ class Study:
         found = []
         for trial in self.evidence.held_out:
             training, held = trial.training, trial.prediction.features
-            marks = training.features.marks | held.marks | training.influences
-            marks |= training.label.marks if training.label else frozenset()
             places = (training.place, trial.prediction.place)
-            found.append(Exposure(places, training.features, held, trial.rows, marks, trial))
+            found.append(Exposure(places, training.features, held, trial.rows, trial.marks, trial))
         for split in self.evidence.untried_splits:
             kept, held = split.kept[0], split.held[0]
             found.append(Exposure((split.place,), kept, held, held.rows, held.marks, None))

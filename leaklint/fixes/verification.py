@@ -87,7 +87,7 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
             "the analysis loses track of some held-out rows",
         )
         is_excused = old.places[0].node in draft.pipelined or bool(hints)
-        for leak in () if is_excused and old.trial and old.trial.in_folds else gone:
+        for leak in () if is_excused and old.in_folds else gone:
             need(
                 not old.leaked(leak)
                 or any(_learns_apart(old, leak, heir, after, written) for heir in heirs),

@@ -106,6 +106,11 @@ class Part:
     # When and where it was taken: the same seed or bound gives the same part again.
     taken: list[tuple[int, Place]] = field(default_factory=list)
 
+    @property
+    def operator(self) -> str | None:
+        """Of the comparison that picks these rows, if one does."""
+        return self.side.operator if isinstance(self.side, Comparison) else None
+
     def last_taken(self, before: int) -> Place:
         return _last(self.taken, before) or self.place
 

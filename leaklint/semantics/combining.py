@@ -138,7 +138,7 @@ def _capped(rows: Rows) -> Resampled | None:
         return None
     value, first = rows.parts[-2:]
     fixed = isinstance(first.side, Span) and first.side.start == ZERO and not first.side.stop.terms
-    if fixed and getattr(value.side, "operator", None) == "==":
+    if fixed and value.operator == "==":
         return Resampled("undersampled", first.place, rows, by=value.cut.columns)
     return None
 

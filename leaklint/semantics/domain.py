@@ -297,8 +297,7 @@ class Libraries(Dispatcher):
 
     def one_pass_of(self, value: Value) -> Value | None:
         """One of the files that a finished loop read, which is none of the others."""
-        source = value.table.rows.sources[0] if isinstance(value, Data) else None
-        if not isinstance(value, Data) or source is None or source.kind != "stored":
+        if not isinstance(value, Data) or (source := value.table.rows.sources[0]).kind != "stored":
             return None
         if source.loop is None or source.loop in self._m.loops or value.table.rows.parts:
             return None

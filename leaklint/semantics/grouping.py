@@ -15,13 +15,13 @@ from leaklint.interpreter.operators import has_rows
 from leaklint.interpreter.values import (
     Data,
     Scalar,
-    Sequence,
     Value,
 )
 from leaklint.libraries.words import names_entity, suggests
 from leaklint.semantics import columns
 from leaklint.semantics.frames import deliver
 from leaklint.semantics.objects import Formula
+from leaklint.semantics.reshaping import flattened
 from leaklint.semantics.statistics import aggregated
 from leaklint.semantics.tables import (
     holds_data,
@@ -39,11 +39,7 @@ def group(call: Call) -> Value | None:
         call.arguments.positional[1:] if len(call.arguments.positional) > 2 else [by] if by else []
     )
     keys: dict[str, Column] = {}
-    for key in (
-        item
-        for value in given
-        for item in (value.content.items if isinstance(value, Sequence) else [value])
-    ):
+    for key in flattened(given).content.items:
         if isinstance(key, Data) and has_rows(key):
             keys[key.table.name or "key"] = key.table.collapsed()
         elif name := key.name if isinstance(key, Formula) else columns.name_of(key):

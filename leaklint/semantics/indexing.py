@@ -235,7 +235,7 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
 def _less_its_constant(table: Table, mask: Table) -> Table:
     """After `frame[frame.flag == 0]`, the flag tells nothing."""
     flag = table.columns.get(mask.name)
-    fixed = len(mask.mask) == 1 and getattr(mask.mask[0].side, "operator", None) == "=="
+    fixed = len(mask.mask) == 1 and mask.mask[0].operator == "=="
     if flag is None or not fixed or table.lone or mask.name in flag.names:
         return table
     return table._replace(columns={**table.columns, mask.name: flag.marked([MAYBE])})

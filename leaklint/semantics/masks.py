@@ -166,7 +166,7 @@ def left_over(m: Machine, rows: Rows, removed: Table) -> Rows:
         return slices.sliced(m, rows, m.flow.length(removed.rows), None)
     if parts:
         left = rows.narrowed(*negated(m, parts))
-        classes = [p.cut.columns for p in parts if getattr(p.side, "operator", None) == "=="]
+        classes = [p.cut.columns for p in parts if p.operator == "=="]
         if len(classes) == 1 and parts[-1].cut.kind in ("sample", "slice"):
             # Some rows of one class are dropped.
             return left.after(Resampled("undersampled", m.place, rows, by=classes[0]))

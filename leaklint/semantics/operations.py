@@ -256,7 +256,7 @@ def _branch_part(m: Machine, rows: Rows) -> Part:
         parts = (
             condition.table.mask if isinstance(condition, Data) and condition.table.element else ()
         )
-        if len(parts) == 1 and getattr(parts[0].side, "operator", None) == "==":
+        if len(parts) == 1 and parts[0].operator == "==":
             return parts[0].cut.part(Comparison("==", m.statement), m.place)
     return masks.unknown_part(m, rows, m.statement)
 

@@ -102,7 +102,7 @@ def sample(call: Call) -> Value | None:
         cut.kind = "sample"
         part, order = cut.part(TRAIN, call.place), Order("shuffled", cut, call.place)
         drawn = [table.on(table.rows.narrowed(part).ordered(order)) for table in tables]
-        classes = [p.cut.columns for p in rows.parts if getattr(p.side, "operator", None) == "=="]
+        classes = [p.cut.columns for p in rows.parts if p.operator == "=="]
         by = (
             frozenset(view.keys) if isinstance(view, Grouping) else frozenset[str]().union(*classes)
         )

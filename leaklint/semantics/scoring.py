@@ -84,14 +84,9 @@ def _is_a_forecast(prediction: Prediction, truth: Rows) -> bool:
     """Whether it was made for new row numbers, or from training rows for those that follow."""
     rows = prediction.features.rows
     seen = any(within(rows, training.features.rows) for training in prediction.trainings)
-    if prediction.features.positions and not seen:
-        return True
-    return (
-        seen
-        and related(rows, truth)
-        and relate(rows, truth) is Relation.DISJOINT
-        and not prediction.features.positions
-    )
+    if prediction.features.positions:
+        return not seen
+    return seen and related(rows, truth) and relate(rows, truth) is Relation.DISJOINT
 
 
 def judged(world: World, values: list[Value]) -> Marks:
@@ -99,8 +94,8 @@ def judged(world: World, values: list[Value]) -> Marks:
     tables = [t for value in values if holds_data(value) and (t := as_table(world, value))]
     plain = [table for table in tables if not marks_of_kind(table.marks, Prediction)]
     marks = all_marks(values)
-    mixed = [table for table in tables if table.collapsed().reads]
-    if not plain and len(mixed) == 1 < len(tables):
+    mixed = [] if plain else [table for table in tables if table.collapsed().reads]
+    if len(mixed) == 1 < len(tables):
         # Labels that another model helped to fill in are still what is compared with.
         others = all_marks(Data(table) for table in tables if table is not mixed[0])
         plain, marks = mixed, marks - (mixed[0].marks - others)

@@ -110,8 +110,7 @@ def _looking(call: Call, table: Table, ahead: Amount) -> tuple[Amount, list[Mark
     mixed = order and order.kind == "shuffled" and getattr(order.key, "kind", None) != "split"
     shows_time = ahead != ZERO and not call.has("wraps") and not mixed
     marks: list[Mark] = [Lagged(call.place)] if shows_time else []
-    harmless = _in_a_calendar(table) or (call.has("wraps") and _no_series(table))
-    if ahead.positive and not harmless:
+    if ahead.positive and not (_in_a_calendar(table) or (call.has("wraps") and _no_series(table))):
         marks.append(Ahead("shift", call.place, call.name, ahead))
     return ahead, marks
 

@@ -22,6 +22,7 @@ from leaklint.interpreter.values import (
     Scalar,
     Sequence,
     Value,
+    is_none,
     leaves,
     truth,
 )
@@ -115,7 +116,7 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
     )
     keeps_best = (
         truth(keep_best) is True
-        if keep_best and truth(keep_best) is not None and not _is_none(keep_best)
+        if keep_best and truth(keep_best) is not None and not is_none(keep_best)
         else component.has("keeps-best")
     )
     stops = patience is not None and truth(patience) is not False
@@ -134,10 +135,6 @@ def watch(call: Call, component: Component, watched: list[Table], features: Tabl
                 Steer(place=call.place, kind="checkpoint", rows=score.rows, score=score)
             )
             component.steers = (pending,)
-
-
-def _is_none(value: Value) -> bool:
-    return isinstance(value, Const) and value.value is None
 
 
 def _has_time_to_act(callback: Component, fit: Call) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from leaklint.checks.labels import shown
 from leaklint.checks.trials import Trial
 from leaklint.flow.events import Prediction, Score, Steer, Training
-from leaklint.flow.lineage import ASSUMED, Ahead, Lagged, Learned, Marks, marks_of_kind
+from leaklint.flow.lineage import ASSUMED, Ahead, Lagged, Learned, marks_of_kind
 from leaklint.flow.relations import Relation, relate, separation
 from leaklint.flow.rows import Cut, Resampled, Rows, Source
 from leaklint.libraries.words import names_entity
@@ -52,11 +52,9 @@ class StepFacts:
         self._trials_of: dict[Prediction, list[Trial]] = defaultdict(list)
         for trial in trace.trials:
             training = trial.training
-            marks = _marks(trial) | training.influences
-            marks |= training.label.marks if training.label else frozenset()
             for record in (
                 training,
-                *marks,
+                *trial.marks,
                 *training.features.rows.resampled | trial.rows.resampled,
             ):
                 self._trials[record].append(trial)
@@ -221,7 +219,7 @@ class StepFacts:
     def _verdict(self, rows: Rows, trial: Trial) -> tuple[str, str]:
         relation = relate(rows, trial.rows)
         roots, tried = ({source.root for source in each.sources} for each in (rows, trial.rows))
-        if relation is Relation.OVERLAP and ASSUMED not in _marks(trial):
+        if relation is Relation.OVERLAP and ASSUMED not in trial.feature_marks:
             return "include some of these", ""
         apart = separation(rows, trial.rows) if relation is Relation.DISJOINT else None
         if apart and apart.held and roots == tried:
@@ -244,7 +242,3 @@ class StepFacts:
 
     def _site(self, trial: Trial) -> Site:
         return self._sites(trial.prediction.place)
-
-
-def _marks(trial: Trial) -> Marks:
-    return trial.training.features.marks | trial.prediction.features.marks

@@ -5,7 +5,7 @@ from __future__ import annotations
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.rewrites import fold_loops, pipelines
 from leaklint.fixes.rewrites.narrowing import learn_from_training_rows
-from leaklint.fixes.study import Case, Exposure
+from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import need
 
 _NARROWED = "Learn from the training rows only"
@@ -15,8 +15,8 @@ def learn_apart(case: Case) -> Draft:
     """Folds get a fit of their own each, and any other held-out rows are left out of the step."""
     draft, titles = Draft(case.outline, ""), []
     by_library = [e for e in case.exposures if pipelines.runs_folds(case, e)]
-    by_hand = [e for e in case.exposures if _is_in_folds(e) and e not in by_library]
-    others = [e for e in case.exposures if not _is_in_folds(e)]
+    by_hand = [e for e in case.exposures if e.in_folds and e not in by_library]
+    others = [e for e in case.exposures if not e.in_folds]
     for exposures, rewrite, title in (
         (
             by_library,
@@ -36,12 +36,8 @@ def learn_apart(case: Case) -> Draft:
 
 def learn_apart_from_split(case: Case) -> Draft:
     """For when the folds only steer, so that what is left of the leak is a hint."""
-    others = [exposure for exposure in case.exposures if not _is_in_folds(exposure)]
+    others = [exposure for exposure in case.exposures if not exposure.in_folds]
     need(others and len(others) < len(case.exposures), "no folds are within a split")
     draft = Draft(case.outline, _NARROWED)
     learn_from_training_rows(case.limited_to(others), draft)
     return draft
-
-
-def _is_in_folds(exposure: Exposure) -> bool:
-    return exposure.trial is not None and exposure.trial.in_folds

@@ -48,7 +48,7 @@ def replay_in_folds(case: Case, draft: Draft) -> None:
 
 def _loop_of(outline: Outline, exposure: Exposure) -> Step:
     trial = need(exposure.trial, "no model is in view")
-    cut = need(trial.held and trial.held.held, "no folds are in view").cut
+    cut = need(trial.held_part, "no folds are in view").cut
     own = [loop.place.statement for loop in trial.training.loops if loop in cut.loops]
     need(own and isinstance(own[-1], cst.For), "the folds are run by other means")
     return outline.step(own[-1])
@@ -123,7 +123,7 @@ def _require_no_hidden_use(case: Case, replay: Replay, steps: Iterable[Step]) ->
     while pending:
         step = pending.pop()
         if step.scope is not case.step.scope:
-            outer = (n for n in replay.influence.read_by([step]))
+            outer = replay.influence.read_by([step])
             homes = {outline.home(name.value, step) for name in outer}
             need(case.step.scope not in homes, "a function reads the features")
         for binder in {binder for name in step.reads for binder in outline.binders(name)} - seen:

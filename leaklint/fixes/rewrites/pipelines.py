@@ -85,9 +85,7 @@ class _Rewrite:
         """Cross-validation clones the learner, so it makes no difference that it is fitted."""
         for name in variables(learner):
             for step, change in self.outline.differences(name, at):
-                returns_itself = called(value_of(step.node)) == "fit" and any(
-                    other.fits and other.name == change.name for other in step.changes
-                )
+                returns_itself = called(value_of(step.node)) == "fit" and step.fits(change.name)
                 need(change.fits or returns_itself, "the learner changes")
         return code(learner)
 

@@ -118,10 +118,7 @@ class Replay:
             for name in {read.value for read in step.reads} & names:
                 later = [s for s, _ in outline.writes(name, step) if s.order >= step.order]
                 is_carried = any(s.loops & inner and self._at not in s.parents for s in later)
-                need(not is_carried or self._is_refitted(name, step), "a loop changes it")
-
-    def _is_refitted(self, name: str, step: Step) -> bool:
-        return any(change.fits and change.name == name for change in step.changes)
+                need(not is_carried or step.fits(name), "a loop changes it")
 
     def _lessons(self, steps: list[Step]) -> list[cst.Call]:
         """The fits and statistics among these statements that saw the folds' held-out rows."""

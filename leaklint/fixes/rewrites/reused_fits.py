@@ -83,9 +83,7 @@ def _is_used_later(outline: Outline, learner: cst.Name) -> bool:
     for step in (outline.step(use) for use in outline.readers(learner.value, made)):
         if step.order > at.order or step.scope is not at.scope or step.loops & at.loops:
             # What is fitted anew has no use for its earlier state.
-            is_refitted = any(
-                change.fits and change.name == learner.value for change in step.changes
-            )
+            is_refitted = step.fits(learner.value)
             is_refitted &= "fit_on_texts" not in code(step.node)
             if step is not at:
                 return not (is_refitted and step.branches == at.branches and not at.loops)
@@ -97,7 +95,7 @@ def _require_not_refitted(outline: Outline, name: str, at: Step) -> None:
     for step in outline.steps[at.order + 1 :]:
         if step.binds(name) and at.precedes(step) and step.branches == at.branches:
             return
-        need(not any(c.fits and c.name == name for c in step.changes), "it is fitted again later")
+        need(not step.fits(name), "it is fitted again later")
 
 
 def _kept_learner(case: Case, draft: Draft, fit: cst.Call) -> str:

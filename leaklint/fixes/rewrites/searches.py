@@ -142,9 +142,7 @@ def _same_rows(case: Case, fit: cst.Call) -> bool:
     data = argument(plain_call(case.marks[0].place.node), 0, "X")
     rows = case.alignment.origin(features)
     # If the rows are also split, the steps outside are narrowed to the training part.
-    is_split = any(
-        not (e.trial and e.trial.in_folds) for e in Case(case.study, case.leak).exposures
-    )
+    is_split = any(not e.in_folds for e in Case(case.study, case.leak).exposures)
     whole = (
         rows.whole
         if is_split and called(rows.node) == knowledge.SPLIT

@@ -86,11 +86,9 @@ def _groups(case: Case, data: cst.BaseExpression) -> str:
     """The entity column of the frame that the data was taken from, row for row."""
     alignment, column = case.alignment, str(case.leak.names["column"])
     frame: cst.Name | None = None
-    current: cst.BaseExpression | None = data
-    while current:
+    for current in alignment.lineage(data):
         if isinstance(current, cst.Name) and not case.outline.differences(current, case.step):
             frame = current if alignment.is_pandas(current) else frame
-        current = case.outline.definition(current) or alignment.kept(current)
     frame = need(frame, "the frame is not at hand")
     made = case.outline.definition(frame)
     is_whole = made is not None and alignment.kept(made) is None
