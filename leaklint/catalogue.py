@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from leaklint.findings import Severity
+from leaklint.rule_files import read_rule_file
 
 
 class Wording(NamedTuple):
@@ -48,9 +49,6 @@ def codes() -> tuple[str, ...]:
 
 @cache
 def rule(code: str) -> Rule:
-    import yaml
-
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    fields = yaml.load((rules_folder() / f"{code}.yaml").read_bytes(), loader)
+    fields = read_rule_file(rules_folder() / f"{code}.yaml")
     wordings = {key: Wording(**texts) for key, texts in fields.pop("wordings", {}).items()}
     return Rule(**fields, wordings=wordings)

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from leaklint.errors import ConfigurationError
-from leaklint.libraries.loading import load
+from leaklint.rule_files import read_rule_file
 from leaklint.settings import nearest
 
 FORMAT = 1
@@ -49,14 +47,21 @@ class LibraryFile(NamedTuple):
     sections: dict[str, list[Entry]]
 
 
-def read_library(path: Path, vocabulary: Vocabulary | None) -> LibraryFile:
-    """With no vocabulary, the file is a built-in one: the tests make the slower checks on it."""
+def read_library(path: Path, vocabulary: Vocabulary) -> LibraryFile:
+    import yaml
+
+    from leaklint.libraries.loading import load
+
     try:
-        written = path.read_bytes()
-        content = load(written) if vocabulary else yaml.load(written, yaml.CSafeLoader)
+        content = load(path.read_bytes())
     except (OSError, yaml.YAMLError) as error:
         raise ConfigurationError(f"{path}: cannot be read as a library file: {error}") from error
     return _Reader(path, vocabulary).file(content)
+
+
+def read_built_in(path: Path) -> LibraryFile:
+    """The tests make the slower checks on these."""
+    return _Reader(path, None).file(read_rule_file(path))
 
 
 @dataclass

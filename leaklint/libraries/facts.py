@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from leaklint.catalogue import rules_folder
-from leaklint.libraries.entries import Argument, Entry, LibraryFile, read_library
+from leaklint.libraries.entries import Argument, Entry, LibraryFile, read_built_in
 
 # Where two libraries give data a method of one name, the earlier is meant unless shown otherwise.
 _FIRST = ("pandas", "numpy", "torch", "sklearn", "python")
@@ -28,7 +28,7 @@ def built_in_files() -> list[Path]:
 
 @cache
 def built_in_libraries() -> tuple[LibraryFile, ...]:
-    return tuple(read_library(path, None) for path in built_in_files())
+    return tuple(map(read_built_in, built_in_files()))
 
 
 def known_slots() -> set[str]:

@@ -6,16 +6,15 @@ import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-import yaml
-
 from leaklint.catalogue import rules_folder
+from leaklint.rule_files import read_rule_file
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 @cache
 def _lists() -> dict[str, frozenset[str]]:
-    content = yaml.load((rules_folder() / "words.yaml").read_bytes(), Loader=yaml.CSafeLoader)
+    content = read_rule_file(rules_folder() / "words.yaml")
     return {kind: frozenset(words) for kind, words in content.items()}
 
 

@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import tomllib
-from collections.abc import Callable
 from pathlib import Path, PurePosixPath
-
-import yaml
 
 from leaklint.flow.clock import Loop
 from leaklint.interpreter import containers
@@ -36,14 +31,9 @@ from leaklint.semantics.objects import File, component_of
 from leaklint.semantics.store import parts_of
 from leaklint.semantics.world import Call, World, role
 from leaklint.sources.locations import ANY
+from leaklint.sources.settings_files import PARSERS
 
 _MOST_SETTINGS_BYTES = 200_000
-_PARSERS: dict[str, Callable[[bytes], object]] = {
-    ".json": json.loads,
-    ".yaml": lambda raw: yaml.load(raw, Loader=yaml.CSafeLoader),
-    ".yml": lambda raw: yaml.load(raw, Loader=yaml.CSafeLoader),
-    ".toml": lambda raw: tomllib.loads(raw.decode()),
-}
 
 
 @role("join-path")
@@ -139,7 +129,7 @@ def parse_settings(call: Call) -> Value | None:
 def settings_file(world: World, path: str) -> Value | None:
     """The content of a small settings file in the project, as constants."""
     parts = [part for part in parts_of(path) if part != ANY]
-    parser = _PARSERS.get(PurePosixPath(*parts).suffix)
+    parser = PARSERS.get(PurePosixPath(*parts).suffix)
     root = world.project.root
     folders = [f for f in world.m.cell.document.path.parents if f.is_relative_to(root)]
     for candidate in (Path(above, *parts) for above in folders) if parser else ():
@@ -148,7 +138,7 @@ def settings_file(world: World, path: str) -> Value | None:
             inside = candidate.is_file() and candidate.resolve().is_relative_to(root.resolve())
             if parser and inside and candidate.stat().st_size <= _MOST_SETTINGS_BYTES:
                 return _constant(parser(candidate.read_bytes()), [_MOST_SETTINGS_BYTES // 20])
-        except (OSError, ValueError, yaml.YAMLError, RecursionError):
+        except (OSError, ValueError, RecursionError):
             return None
     return None
 
