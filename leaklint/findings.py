@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["note", "warning", "error"]
 Confidence = Literal["low", "medium", "high"]
@@ -71,8 +71,7 @@ class Finding(Span):
     suggested_code: str | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True)
-class Hidden:
+class Hidden(NamedTuple):
     """A finding that is not shown, and why: the settings, its confidence, or a comment."""
 
     finding: Finding

@@ -66,8 +66,8 @@ def _either(names: Iterable[str]) -> str:
 class Screen:
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._functions = {name for name, entry in facts.functions() if _is_a_step(entry)}
-        self._methods = {name for name, entry in facts.members() if _is_a_step(entry)}
+        self._functions = {name for name, entry in facts.functions if _is_a_step(entry)}
+        self._methods = {name for name, entry in facts.members if _is_a_step(entry)}
         self._steps = {name.encode() for name in self._functions | self._methods}
         words = words_for("train")
         self._stems = [w for w in words if not any(o in w for o in words if o != w)]

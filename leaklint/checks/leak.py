@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from leaklint.sources.document import Place
 
 Confidence = Literal["high", "medium", "low"]
 
 
-@dataclass(frozen=True)
-class Snippet:
+class Snippet(NamedTuple):
     """The user's own code at a place, for use in a message."""
 
     place: Place

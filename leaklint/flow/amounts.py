@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from itertools import count
+from typing import NamedTuple
 
 _serial = count().__next__
 _MOST_TERMS = 8
@@ -24,8 +24,7 @@ class Symbol:
 Product = tuple[Symbol, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Amount:
+class Amount(NamedTuple):
     """A polynomial over symbols. Rounding is ignored, so `int(0.8 * n)` is `0.8 * n`."""
 
     constant: float = 0
@@ -35,7 +34,7 @@ class Amount:
     def of(symbol: Symbol) -> Amount:
         return Amount(0, frozenset({((symbol,), 1.0)}))
 
-    def __add__(self, other: Amount) -> Amount:
+    def __add__(self, other: Amount) -> Amount:  # type: ignore[override]
         if not other.terms or not self.terms:
             return Amount(self.constant + other.constant, self.terms or other.terms)
         return _collect([((), self.constant + other.constant), *self.terms, *other.terms])
@@ -46,7 +45,7 @@ class Amount:
     def __sub__(self, other: Amount) -> Amount:
         return self + -other
 
-    def __mul__(self, other: Amount) -> Amount:
+    def __mul__(self, other: Amount) -> Amount:  # type: ignore[override]
         return _collect(
             [
                 (tuple(sorted(p + q, key=lambda symbol: symbol.serial)), a * b)

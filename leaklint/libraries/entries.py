@@ -64,11 +64,11 @@ def read_built_in(path: Path) -> LibraryFile:
     return _Reader(path, None).file(read_rule_file(path))
 
 
-@dataclass
 class _Reader:
-    path: Path
-    vocabulary: Vocabulary | None
-    library: str = ""
+    def __init__(self, path: Path, vocabulary: Vocabulary | None) -> None:
+        self.path = path
+        self.vocabulary = vocabulary
+        self.library = ""
 
     def file(self, content: object) -> LibraryFile:
         top = self._table(
@@ -132,15 +132,16 @@ class _Reader:
     def _table(self, content: object, key: str, allowed: Collection[str] = ()) -> dict[str, Any]:
         if not isinstance(content, dict):
             raise self._error(key, "must be a mapping")
-        for name in content if allowed else ():
+        for name in content if allowed and self.vocabulary else ():
             self._among(name, allowed, key)
         return content
 
     def _words(self, content: object, key: str) -> tuple[str, ...]:
-        words = [content] if isinstance(content, str) else content
-        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        if isinstance(content, str):
+            return (content,)
+        if not isinstance(content, list) or not {str}.issuperset(map(type, content)):
             raise self._error(key, "must be a list of names (quote `on`, `off`, `yes` and `no`)")
-        return tuple(words)
+        return tuple(content)
 
     def _among(self, word: object, known: Collection[str], key: str) -> None:
         if not isinstance(word, str) or word not in known:

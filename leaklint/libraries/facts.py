@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from leaklint.catalogue import rules_folder
@@ -55,23 +55,24 @@ class Facts:
         self.aliases = file.aliases | self.aliases
         for entry in file.sections["calls"]:
             for name in entry.names:
-                *path, last = name.split(".")
-                self._packages_of.setdefault(
-                    last, path[0] if path and path[0] in file.packages else file.library
-                )
-                # In a file for several packages, a name may start with the one that it is in.
-                own = path[:1] if path and path[0] in file.packages else None
-                path = path[1:] if own else path
-                for package in own or file.packages:
-                    self._modules.update((package, module) for module in path[:1])
-                    if "*" in name:
-                        self._patterns[package].append((".".join([*path, last]), entry))
-                    else:
-                        self._calls[package, last].append((path, entry))
+                self._add_call(file, name, entry)
         for section, entries in file.sections.items():
             for entry in entries if section != "calls" else ():
                 for name in entry.names:
                     self._add_member(section, name, entry)
+
+    def _add_call(self, file: LibraryFile, name: str, entry: Entry) -> None:
+        *path, last = name.split(".")
+        # In a file for several packages, a name may start with the one that it is in.
+        own = path.pop(0) if path and path[0] in file.packages else None
+        self._packages_of.setdefault(last, own or file.library)
+        for package in (own,) if own else file.packages:
+            if path:
+                self._modules.add((package, path[0]))
+            if "*" in name:
+                self._patterns[package].append((".".join([*path, last]), entry))
+            else:
+                self._calls[package, last].append((path, entry))
 
     def _add_member(self, section: str, name: str, entry: Entry) -> None:
         known = self._members[section, name]
@@ -102,24 +103,28 @@ class Facts:
         entries = self._members.get((section, name))
         if not entries:
             return None
-        return next((entry for entry in entries if entry.library == library), entries[0])
+        for entry in entries:
+            if entry.library == library:
+                return entry
+        return entries[0]
 
     def member_with_role(self, section: str, name: str, role: str) -> Entry | None:
         return next((e for e in self._members.get((section, name), ()) if e.role == role), None)
 
-    def functions(self) -> Iterator[tuple[str, Entry]]:
+    @cached_property
+    def functions(self) -> list[tuple[str, Entry]]:
         """Each function and class, by the last part of its name."""
-        return ((name, entry) for (_, name), found in self._calls.items() for _, entry in found)
+        return [(name, entry) for (_, name), found in self._calls.items() for _, entry in found]
 
-    def members(self) -> Iterator[tuple[str, Entry]]:
+    @cached_property
+    def members(self) -> list[tuple[str, Entry]]:
         """Each method and attribute, including those that only one class has."""
-        for (_, name), found in self._members.items():
-            yield from ((name, entry) for entry in found)
-        for entry in {entry for _, entry in self.functions()}:
-            yield from entry.methods.items()
+        shared = [(name, entry) for (_, name), found in self._members.items() for entry in found]
+        classes = {entry for _, entry in self.functions if entry.methods}
+        return shared + [method for entry in classes for method in entry.methods.items()]
 
     def names_with_role(self, role: str) -> set[str]:
-        return {name for name, entry in (*self.functions(), *self.members()) if entry.role == role}
+        return {name for name, entry in self.functions + self.members if entry.role == role}
 
     def packages_with_role(self, *roles: str) -> set[str]:
         return {

@@ -14,7 +14,7 @@ from leaklint.sources.tokens import tokenize
 
 _DIRECTIVE = re.compile(
     r"#\s*(?:leaklint\s*:\s*ignore\b(?:\s*\[(?P<listed>[^\]#]*)\])?"
-    r"|noqa\s*:\s*(?P<noqa>[a-z]+\d+(?:[,\s]+[a-z]+\d+)*))",
+    r"|noqa\s*:\s*(?P<noqa>(?a:[a-z]+)\d+(?:[,\s]+(?a:[a-z]+)\d+)*))",
     re.IGNORECASE,
 )
 
