@@ -27,7 +27,6 @@ from leaklint.sources.document import Place
 from leaklint.sources.modules import ModuleIndex
 from leaklint.sources.project import Project
 from leaklint.sources.tokens import words_of
-from leaklint.sources.unit_tests import holds_unit_tests
 
 # The expressions and statements that one entry may take.
 MOST_STEPS = 400_000
@@ -70,8 +69,7 @@ class Program:
         """Run these files. The entries in `first` go before the others, in that order."""
         files, ranks = list(files), {entry: rank for rank, entry in enumerate(first)}
         project = self._world.project
-        tests = {p for p in files if holds_unit_tests(p, project.root, project.text(p) or "")}
-        project.run_whole |= set(files) - tests
+        project.load_entries(files)
         if ranks:
             for path in files:
                 if path not in ranks:
@@ -81,7 +79,7 @@ class Program:
         else:
             for path in files:
                 self._script(path)
-        self._uncalled(set(files), tests)
+        self._uncalled(set(files), set(filter(project.holds_unit_tests, files)))
 
     def _known_entry(self, entry: object) -> None:
         if isinstance(entry, Path):

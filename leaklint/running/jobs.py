@@ -21,6 +21,7 @@ from leaklint.sources.project import Project
 if TYPE_CHECKING:
     from leaklint.analysis import Analysis
     from leaklint.checks.leak import Leak
+    from leaklint.sources.document import Document
 
 # Imported modules' trees are kept for later jobs until they stand for this much code. Most of it is
 # never parsed; all of it would take about 200 MB.
@@ -94,16 +95,20 @@ class Worker:
     def __init__(self) -> None:
         self._kept: dict[tuple[Project, Path], int] = {}
         self._last: Job | None = None
+        self._set_aside: list[Document] = []
 
     def run(self, jobs: Iterable[Job]) -> list[Result]:
-        return with_room(lambda: [self._run(job) for job in jobs])
+        owns_collector = not gc.isenabled()
+        return with_room(lambda: [self._run(job, owns_collector) for job in jobs])
 
-    def _run(self, job: Job) -> Result:
+    def _run(self, job: Job, owns_collector: bool) -> Result:
         project = job.target.project
         self._make_room(job)
         project.dependencies.clear()
         project.consulted.clear()
         try:
+            if owns_collector and not job.target.watch:
+                self._parse_ahead(job)
             candidates, is_repeatable = _analyse(job), True
         except BaseException as error:  # A panic in the native parser is no `Exception`.
             candidates, is_repeatable = _salvage(job, error), False
@@ -111,6 +116,13 @@ class Worker:
         for path in (project.dependencies & code).difference(job.entries):
             self._kept[project, path] = len(project.text(path) or "")
         return Result(candidates, code, frozenset(project.dependencies - code), is_repeatable)
+
+    def _parse_ahead(self, job: Job) -> None:
+        """Trees are most of a job's objects and hold no cycle, so keep the collector off them."""
+        self._set_aside = job.target.project.load_entries(job.entries)
+        # Together these move every object to the oldest generation, without looking at any.
+        gc.freeze()
+        gc.unfreeze()
 
     def _make_room(self, job: Job) -> None:
         last, self._last = self._last, job
@@ -122,11 +134,13 @@ class Worker:
             last.target.project.release(path)
         if sum(self._kept.values()) <= _KEPT_CHARACTERS:
             gc.collect(1)
-            return
-        for holder in {holder for holder, _ in self._kept}:
-            holder.release()
-        self._kept.clear()
-        gc.collect()
+        else:
+            for holder in {holder for holder, _ in self._kept}:
+                holder.release()
+            self._kept.clear()
+            gc.collect()
+        while self._set_aside and last != job:
+            self._set_aside.pop().cells.clear()  # Each cell refers back to its document.
 
 
 def _guarded(job: Job) -> list[Candidate]:

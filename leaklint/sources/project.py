@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from leaklint.sources.document import Document
 from leaklint.sources.limits import TooComplexError
 from leaklint.sources.modules import ModuleIndex
 from leaklint.sources.reading import Source, UnreadableError, read_source
+from leaklint.sources.unit_tests import holds_unit_tests
 
 
 class Project:
@@ -31,7 +32,7 @@ class Project:
         # Likewise, every path whose code was asked for, as text or as a tree.
         self.consulted: set[Path] = set()
         # The files of which nearly all will be run. The parsing of any other is deferred.
-        self.run_whole: set[Path] = set()
+        self._run_whole: set[Path] = set()
         # Why a file could not be read, and why one that was read was not parsed.
         self.unreadable: dict[Path, str] = {}
         self.too_complex: dict[Path, str] = {}
@@ -79,6 +80,14 @@ class Project:
             self._documents[path] = self._parse(path)
         return self._documents[path]
 
+    def load_entries(self, paths: Collection[Path]) -> list[Document]:
+        """For files that are run as programs, of which nearly all is needed."""
+        self._run_whole.update(path for path in paths if not self.holds_unit_tests(path))
+        return [document for path in paths if (document := self.load(path))]
+
+    def holds_unit_tests(self, path: Path) -> bool:
+        return holds_unit_tests(path, self.root, self.text(path) or "")
+
     def _parse(self, path: Path) -> Document | None:
         from leaklint.sources.parsing import parse_document
 
@@ -86,7 +95,7 @@ class Project:
         if source is None:
             return None
         try:
-            return parse_document(path, source, defer=path not in self.run_whole)
+            return parse_document(path, source, defer=path not in self._run_whole)
         except TooComplexError as error:
             self.too_complex[path] = str(error)
             return None
