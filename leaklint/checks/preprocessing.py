@@ -69,7 +69,7 @@ def _before_filters(rows: Rows, training: Training) -> Rows:
 
     def is_a_filter(part: Part) -> bool:
         side, columns = part.side, part.cut.columns
-        if not isinstance(side, Comparison) or not isinstance(side.bound, int | float):
+        if not isinstance(side, Comparison) or not isinstance(side.bound, (int, float)):
             return False
         names_rows = any(any_suggests(columns, kind) for kind in ("time", "identifier", "fold"))
         measures = side.operator[0] in "<>" or columns <= label

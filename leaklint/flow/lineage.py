@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeVar
 
 from leaklint.flow.amounts import ZERO, Amount
 from leaklint.flow.clock import tick
 from leaklint.flow.rows import Rows, Source
+from leaklint.flow.tuples import build, often_replaced
 from leaklint.sources.document import Place
 
+NO_NAMES: frozenset[str] = frozenset()
 _MOST_READS = 64
 _MOST_PATHS = 8
 
@@ -49,17 +51,20 @@ M = TypeVar("M", bound=Mark)
 
 
 def marks_of_kind(marks: Iterable[Mark], kind: type[M]) -> list[M]:
+    if not marks:
+        return []
     found = [mark for mark in marks if isinstance(mark, kind)]
     return sorted(found, key=lambda mark: mark.made) if len(found) > 1 else found
 
 
+@often_replaced
 class Read(NamedTuple):
     """A column of a source, over a range of rows relative to the row at hand."""
 
     source: Source
     # None stands for every column but those `without`.
     name: str | None
-    without: frozenset[str] = frozenset()
+    without: frozenset[str] = NO_NAMES
     # None for a window that reaches back without a known limit.
     first: Amount | None = ZERO
     last: Amount = ZERO
@@ -91,29 +96,32 @@ class Read(NamedTuple):
         )
 
 
+@often_replaced
 class Column(NamedTuple):
     reads: frozenset[Read] = frozenset()
     marks: Marks = NO_MARKS
     computed: bool = False
 
     def marked(self, marks: Iterable[Mark]) -> Column:
-        return Column(self.reads, self.marks.union(marks), self.computed)
+        return build(Column, (self.reads, self.marks.union(marks), self.computed))
 
     def named(self, name: str) -> Column:
         """One of the columns that this one stands for."""
-        reads = (
-            read._replace(name=name, without=frozenset()) if read.name is None else read
+        reads = [
+            read._replace(name=name, without=NO_NAMES) if read.name is None else read
             for read in self.reads
             if name not in read.without
-        )
-        return Column(frozenset(reads), self.marks, self.computed)
+        ]
+        return build(Column, (frozenset(reads), self.marks, self.computed))
 
-    def excluding(self, names: Iterable[str]) -> Column:
-        reads = (
+    def excluding(self, names: Collection[str]) -> Column:
+        if not names:
+            return self
+        reads = [
             read._replace(without=read.without.union(names)) if read.name is None else read
             for read in self.reads
-        )
-        return Column(frozenset(reads), self.marks, self.computed)
+        ]
+        return build(Column, (frozenset(reads), self.marks, self.computed))
 
     @property
     def cells(self) -> frozenset[Read]:
@@ -133,24 +141,24 @@ class Column(NamedTuple):
 def merged(columns: Iterable[Column], *, computed: bool = True) -> Column:
     reads: set[Read] = set()
     marks: set[Mark] = set()
-    for column in columns:
-        reads |= column.reads
-        marks |= column.marks
-        computed = computed or column.computed
+    for own_reads, own_marks, is_computed in columns:
+        reads |= own_reads
+        marks |= own_marks
+        computed = computed or is_computed
     if len(reads) > _MOST_READS and any(len(read.via) > 1 for read in reads):
         reads = _fewer_paths(reads)
-    return Column(frozenset(reads), frozenset(marks), computed)
+    return build(Column, (frozenset(reads), frozenset(marks), computed))
 
 
 def _fewer_paths(reads: set[Read]) -> set[Read]:
     """Paths multiply in long chains of derived columns; the cells read are what matters."""
-    starts: dict[tuple[object, ...], set[Read]] = defaultdict(set)
+    starts: dict[tuple[object, ...], set[tuple[Place, ...]]] = defaultdict(set)
     for read in reads:
-        starts[read[:-1]].add(read._replace(via=read.via[:1]) if len(read.via) > 1 else read)
+        starts[read[:-1]].add(read.via[:1])
     return {
-        kept
-        for alike in starts.values()
-        for kept in (alike if len(alike) <= _MOST_PATHS else [alike.pop()._replace(via=())])
+        build(Read, (*cells, via))
+        for cells, vias in starts.items()
+        for via in (vias if len(vias) <= _MOST_PATHS else [()])
     }
 
 

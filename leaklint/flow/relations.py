@@ -167,7 +167,7 @@ def _sides(first: Hashable, second: Hashable) -> Relation:
     if isinstance(first, Other) or isinstance(second, Other):
         return Relation.UNKNOWN
     # Named and numbered sides are the shares of one division; any others are unknown indices.
-    shares = isinstance(first, str | int) and isinstance(second, str | int)
+    shares = isinstance(first, (str, int)) and isinstance(second, (str, int))
     return Relation.DISJOINT if shares else Relation.UNKNOWN
 
 
@@ -217,7 +217,7 @@ def _comparisons(a: Comparison, b: Comparison) -> Relation:
         exclusive = {a.operator, b.operator} in ({"<", ">"}, {"<", "=="}, {">", "=="})
         if exclusive:
             return Relation.DISJOINT
-    if not all(isinstance(side.bound, str | int | float | frozenset) for side in (a, b)):
+    if not all(isinstance(side.bound, (str, int, float, frozenset)) for side in (a, b)):
         return Relation.UNKNOWN
     try:
         return _constant_comparisons(a, b) or _constant_comparisons(b, a) or Relation.UNKNOWN

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from leaklint.flow.amounts import Amount
 from leaklint.flow.clock import Loop, tick
+from leaklint.flow.tuples import build, often_replaced
 from leaklint.sources.document import Place
 
 SourceKind = Literal["stored", "aggregate", "synthetic", "literal", "parameter", "unknown"]
@@ -15,7 +17,10 @@ CutKind = Literal["split", "folds", "sample", "slice", "mask", "named", "opaque"
 TRAIN, TEST = "train", "test"
 # The names of sources that start empty, are random, or were collected out of view.
 BLANK, NOISE, GATHERED = "blank", "noise", "gathered"
+# A source of these kinds may be no data at all.
+VAGUE = ("parameter", "unknown")
 _MOST_PIECES = 16
+_MADE = attrgetter("made")
 
 
 class Sign(NamedTuple):
@@ -60,11 +65,6 @@ class Source:
     def made_up(self) -> bool:
         """Whether the program invents these rows, rather than reads or gathers them."""
         return self.kind in ("synthetic", "literal") and self.name not in (BLANK, GATHERED)
-
-    @property
-    def vague(self) -> bool:
-        """Whether it may be no data at all."""
-        return self.kind in ("parameter", "unknown")
 
 
 @dataclass(eq=False)
@@ -170,6 +170,7 @@ class Resampled:
     made: int = field(default_factory=tick)
 
 
+@often_replaced
 class Rows(NamedTuple):
     pieces: tuple[Piece, ...]
     order: Order | None = None
@@ -183,7 +184,7 @@ class Rows(NamedTuple):
 
     @staticmethod
     def of(source: Source) -> Rows:
-        return Rows((Piece(source),))
+        return Rows((build(Piece, (source, frozenset())),))
 
     @property
     def sources(self) -> list[Source]:
@@ -194,21 +195,24 @@ class Rows(NamedTuple):
     @property
     def vague(self) -> bool:
         for source, parts in self.pieces:  # noqa: SIM110 - asked of nearly every value
-            if parts or not source.vague:
+            if parts or source.kind not in VAGUE:
                 return False
         return True
 
     @property
     def blank(self) -> bool:
         """Whether they were made empty, to be filled."""
-        return all(
-            piece.source.kind == "synthetic" and piece.source.name == BLANK for piece in self.pieces
-        )
+        for source, _ in self.pieces:
+            if source.kind != "synthetic" or source.name != BLANK:
+                return False
+        return True
 
     @property
     def parts(self) -> list[Part]:
         """Every part that narrows these rows, oldest first."""
-        return sorted({p for piece in self.pieces for p in piece.parts}, key=lambda p: p.made)
+        pieces = self.pieces
+        parts = pieces[0].parts if len(pieces) == 1 else {p for each in pieces for p in each.parts}
+        return sorted(parts, key=_MADE)
 
     @property
     def newest_first(self) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from leaklint.flow.amounts import Amount
+from leaklint.flow.amounts import ZERO, Amount
 from leaklint.flow.clock import Loop
-from leaklint.flow.lineage import MAYBE, NO_MARKS, Column, Mark, Marks, Read, merged
+from leaklint.flow.lineage import MAYBE, NO_MARKS, NO_NAMES, Column, Mark, Marks, Read, merged
 from leaklint.flow.relations import within
 from leaklint.flow.rows import Part, Piece, Rows, Source
+from leaklint.flow.tuples import build, often_replaced
 from leaklint.sources.document import Place
 
 # The name of a lone column that has none.
@@ -46,6 +47,7 @@ class Element(NamedTuple):
     single: bool = True
 
 
+@often_replaced
 class Table(NamedTuple):
     rows: Rows
     columns: Mapping[str, Column]
@@ -77,7 +79,9 @@ class Table(NamedTuple):
 
     @staticmethod
     def of(source: Source, *, labelled: bool = False) -> Table:
-        return Table(Rows.of(source), {}, Column(frozenset({Read(source, None)})), labelled)
+        everything = build(Read, (source, None, NO_NAMES, ZERO, ZERO, ()))
+        rest = build(Column, (frozenset((everything,)), NO_MARKS, False))
+        return Table(Rows.of(source), {}, rest, labelled)
 
     @property
     def lone(self) -> bool:
@@ -126,18 +130,26 @@ class Table(NamedTuple):
         labelled: bool | None = None,
     ) -> Table:
         """The same rows with other values in them."""
-        return Table(
-            self.rows,
-            columns,
-            rest,
-            self.labelled if labelled is None else labelled,
-            self.library,
-            element=self.element,
-            listed=self.listed,
-            chunked=self.chunked,
-            chosen=self.chosen,
-            renumbered=self.renumbered,
-            transposed=self.transposed,
+        return build(
+            Table,
+            (
+                self.rows,
+                columns,
+                rest,
+                self.labelled if labelled is None else labelled,
+                self.library,
+                (),  # mask
+                False,  # positions
+                self.element,
+                self.listed,
+                self.chunked,
+                None,  # view
+                (),  # fields
+                self.chosen,
+                False,  # as_list
+                self.renumbered,
+                self.transposed,
+            ),
         )
 
     def series(self, column: Column, name: str = UNNAMED) -> Table:
@@ -147,7 +159,7 @@ class Table(NamedTuple):
         return self._replace(
             columns={name: change(column) for name, column in self.columns.items()},
             rest=change(self.rest) if self.rest else None,
-            fields=tuple(field.mapped(change) for field in self.fields),
+            fields=self.fields and tuple(field.mapped(change) for field in self.fields),
         )
 
     def marked(self, marks: Iterable[Mark]) -> Table:
@@ -155,7 +167,8 @@ class Table(NamedTuple):
         return self.mapped(lambda column: column.marked(added)) if added else self
 
     def on(self, rows: Rows) -> Table:
-        return self._replace(rows=rows, fields=tuple(field.on(rows) for field in self.fields))
+        fields = self.fields and tuple(field.on(rows) for field in self.fields)
+        return self._replace(rows=rows, fields=fields)
 
     def assigned(self, name: str, column: Column) -> Table:
         return self.holding({**self.columns, name: column}, self.rest)

@@ -39,7 +39,7 @@ def run_match(m: Machine, node: cst.Match) -> None:
 
 
 def _matches(m: Machine, pattern: cst.MatchPattern, subject: Value) -> Value:
-    if isinstance(pattern, cst.MatchValue | cst.MatchSingleton):
+    if isinstance(pattern, (cst.MatchValue, cst.MatchSingleton)):
         return compare(m, "==", subject, m.evaluate(pattern.value))
     if isinstance(pattern, cst.MatchAs) and pattern.pattern is None:
         if pattern.name:

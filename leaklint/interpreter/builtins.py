@@ -67,7 +67,7 @@ def _len(m: Machine, arguments: Arguments) -> Value | None:
     value = arguments.positional[0]
     if own := member(m, value, "__len__"):
         return apply(m, own)
-    if isinstance(value, Data | Instance) or containers.holds_rows(value):
+    if isinstance(value, (Data, Instance)) or containers.holds_rows(value):
         return None
     items = containers.items_of(value)
     if items is not None:
@@ -111,7 +111,7 @@ def _list(m: Machine, arguments: Arguments) -> Value | None:
     value = arguments.positional[0]
     if m.domain.is_a_list(value):
         return value
-    if isinstance(value, Instance | Scalar) or (isinstance(value, Data) and not has_rows(value)):
+    if isinstance(value, (Instance, Scalar)) or (isinstance(value, Data) and not has_rows(value)):
         return None
     if isinstance(value, Data) and (value.table.positions or value.table.element):
         return None
@@ -131,7 +131,7 @@ def _set(m: Machine, arguments: Arguments) -> Value | None:
 @_defines("dict", fewest=0)
 def _dict(m: Machine, arguments: Arguments) -> Value | None:
     given = arguments.positional
-    if given and isinstance(given[0], Data | Scalar):
+    if given and isinstance(given[0], (Data, Scalar)):
         return given[0]
     result = copied(given[0]) if given and isinstance(given[0], Mapping) else Mapping({})
     if given and not isinstance(given[0], Mapping):
@@ -180,7 +180,7 @@ def _getattr(m: Machine, arguments: Arguments) -> Value:
     owner, name, *default = arguments.positional
     if not isinstance(name, Const):
         return m.unknown()
-    if default and isinstance(owner, Instance | Mapping):
+    if default and isinstance(owner, (Instance, Mapping)):
         found = owner.entries.get(name.value) if isinstance(owner, Mapping) else None
         return found or member(m, owner, str(name.value)) or default[0]
     return attribute(m, owner, str(name.value))
@@ -211,7 +211,7 @@ def _isinstance(_: Machine, arguments: Arguments) -> Value:
     value, kind = arguments.positional[:2]
     if isinstance(value, Instance) and isinstance(kind, Class):
         return Const(kind in value.of.ancestry)
-    if isinstance(kind, Native) and isinstance(value, Const | Sequence | Mapping):
+    if isinstance(kind, Native) and isinstance(value, (Const, Sequence, Mapping)):
         own = value.kind if isinstance(value, Sequence) else "dict"
         return Const(kind.name == (type(value.value).__name__ if isinstance(value, Const) else own))
     if isinstance(kind, Native) and kind.name in ("str", "dict", "int") and has_rows(value):

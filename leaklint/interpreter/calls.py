@@ -43,7 +43,7 @@ def call(m: Machine, callee: Value, arguments: Arguments) -> Value:
     if isinstance(callee, Class):
         return instantiate(m, callee, arguments)
     if isinstance(callee, Instance) and isinstance(
-        method := member(m, callee, "__call__"), Partial | Function
+        method := member(m, callee, "__call__"), (Partial, Function)
     ):
         return call(m, method, arguments)
     return m.domain.call(callee, arguments)
@@ -116,12 +116,12 @@ def instantiate(m: Machine, cls: Class, arguments: Arguments) -> Instance:
     for base in cls.ancestry:
         if isinstance(base, Class):
             base.used = True
-    if isinstance(initialiser := member(m, instance, "__init__"), Partial | Function):
+    if isinstance(initialiser := member(m, instance, "__init__"), (Partial, Function)):
         call(m, initialiser, arguments)
         return instance
     instance.members.update(zip(record_fields(cls), arguments.positional, strict=False))
     instance.members.update(arguments.keywords.items())
-    if isinstance(finisher := member(m, instance, "__post_init__"), Partial | Function):
+    if isinstance(finisher := member(m, instance, "__post_init__"), (Partial, Function)):
         apply(m, finisher)
     return instance
 
@@ -177,7 +177,7 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
 
 
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
-    if isinstance(owner, Instance | Class):
+    if isinstance(owner, (Instance, Class)):
         m.heap.put(owner, owner.members, name, value)
     elif isinstance(owner, Module):
         m.heap.put(owner.scope, owner.scope.variables, name, value)

@@ -110,7 +110,7 @@ def any_item(m: Machine, value: Value, loop: Loop) -> Value:
         iterator = apply(m, iterate)
         if not isinstance(iterator, Instance):
             return any_item(m, iterator, loop)
-    if isinstance(value, Scalar | Const | OneOf):
+    if isinstance(value, (Scalar, Const, OneOf)):
         return Scalar(marks_in(value) - {SCHEMA})
     return m.domain.element(value, loop)
 
@@ -152,7 +152,7 @@ def unpack(m: Machine, value: Value, count: int) -> list[Value]:
         return [m.unknown() for _ in range(count)]
     if isinstance(value, Sequence) and not holds_rows(value):
         return [one_of(list(value.content.items), value.content.marks)] * count
-    if isinstance(value, Scalar | OneOf):
+    if isinstance(value, (Scalar, OneOf)):
         return [Scalar(value.marks) for _ in range(count)]
     return m.domain.unpack(value, count)
 
@@ -226,7 +226,7 @@ def as_sequence(m: Machine, value: Value) -> Sequence:
 def _own_marks(value: Value) -> Marks:
     if isinstance(value, Sequence):
         return value.content.marks
-    return value.marks if isinstance(value, Mapping | OneOf) else frozenset()
+    return value.marks if isinstance(value, (Mapping, OneOf)) else frozenset()
 
 
 def get_item(m: Machine, owner: Value, key: Value) -> Value:
@@ -307,7 +307,7 @@ def lookup(m: Machine, owner: Mapping, key: Value) -> Value | None:
 
 
 def _holds_data(owner: Mapping) -> bool:
-    return any(not isinstance(leaf, Const | Scalar) for leaf in leaves(owner))
+    return any(not isinstance(leaf, (Const, Scalar)) for leaf in leaves(owner))
 
 
 def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
@@ -315,7 +315,7 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         m.heap.put(owner, owner.entries, key_of(key), value)
         if not isinstance(key, Const):
             m.heap.set(owner, "exact", value=False)
-        elif isinstance(value, Data | Sequence):
+        elif isinstance(value, (Data, Sequence)):
             for data in (leaf for leaf in leaves(value, 1) if isinstance(leaf, Data)):
                 m.flow.name(data.table.rows, str(key.value))
         # Which keys it has may itself have been learned, as a vocabulary is.

@@ -235,7 +235,7 @@ def _both(symbol: str, left: Value, right: Value) -> Value:
         return left
     if isinstance(right, Const) and isinstance(right.value, bool):
         return left if right.value == (symbol == "and") else right
-    if symbol == "or" and not isinstance(left, Test) and not isinstance(right, Test | Data):
+    if symbol == "or" and not isinstance(left, Test) and not isinstance(right, (Test, Data)):
         return join(right, left)
     return Test(all_marks((left, right)), symbol, (left, right))
 

@@ -111,7 +111,7 @@ def join(first: Value, second: Value, control: Marks = NO_MARKS, depth: int = 3)
         return second
     if isinstance(first, Const) and isinstance(second, Const) and first.value == second.value:
         return first
-    if isinstance(first, Const | Scalar) and isinstance(second, Const | Scalar):
+    if isinstance(first, (Const, Scalar)) and isinstance(second, (Const, Scalar)):
         return Scalar(marks_in(first) | marks_in(second) | control)
     if isinstance(first, Data) and isinstance(second, Data):
         if first.learner or second.learner:
@@ -140,7 +140,7 @@ def _join_sequences(first: Sequence, second: Sequence, control: Marks, depth: in
 
 
 def _weight(value: Value, other: Value) -> int:
-    if isinstance(value, Const | Scalar):
+    if isinstance(value, (Const, Scalar)):
         # Beside a number that was computed, a library's name is a constant such as infinity.
         return 3 if marks_in(value) and isinstance(other, External) else 0
     return 1 if isinstance(value, Data) and value.table.rows.vague else 2

@@ -18,6 +18,7 @@ from leaklint.flow.graph import Flow
 from leaklint.flow.lineage import NO_MARKS, Marks
 from leaklint.flow.rows import Source, SourceKind
 from leaklint.flow.table import Table
+from leaklint.flow.tuples import build
 from leaklint.interpreter.heap import Changes, Heap
 from leaklint.interpreter.recursion import Recursion
 from leaklint.interpreter.values import (
@@ -147,7 +148,7 @@ class Machine:
 
     @property
     def place(self) -> Place:
-        return Place(self.cell, self.node, self.statement)
+        return build(Place, (self.cell, self.node, self.statement))
 
     @property
     def symbolic_loop(self) -> Loop | None:

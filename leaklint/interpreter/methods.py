@@ -47,7 +47,7 @@ def call_method(m: Machine, receiver: Value, name: str, arguments: Arguments) ->
         found = _list_method(m, receiver, name, arguments.positional)
     elif isinstance(receiver, Mapping):
         found = _dict_method(m, receiver, name, arguments)
-    elif isinstance(receiver, Const | Scalar | OneOf):
+    elif isinstance(receiver, (Const, Scalar, OneOf)):
         found = _text_method(m, receiver, name, arguments)
     elif own := member(m, receiver, name):
         if isinstance(receiver, Instance):

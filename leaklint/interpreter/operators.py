@@ -102,7 +102,7 @@ def binary(m: Machine, symbol: str, left: Value, right: Value) -> Value:
             return found
     elif isinstance(left, Mapping) and isinstance(right, Mapping):
         return Mapping(left.entries | right.entries, exact=left.exact and right.exact)
-    if isinstance(left, Const | Scalar) and isinstance(right, Const | Scalar):
+    if isinstance(left, (Const, Scalar)) and isinstance(right, (Const, Scalar)):
         if isinstance(left, Test) or isinstance(right, Test):
             return Test(all_marks((left, right)), symbol, (left, right))
         return Scalar(all_marks((left, right)), arithmetic(m, symbol, left, right))
@@ -114,7 +114,7 @@ def binary(m: Machine, symbol: str, left: Value, right: Value) -> Value:
 
 
 def _folded(symbol: str, left: object, right: object) -> Value:
-    numbers = all(isinstance(v, int | float) and abs(v) < 1e15 for v in (left, right))
+    numbers = all(isinstance(v, (int, float)) and abs(v) < 1e15 for v in (left, right))
     if symbol not in _FOLDED or not numbers:
         return Scalar()
     try:
@@ -192,7 +192,7 @@ def _known(symbol: str, left: Value, right: Value) -> bool | None:
             return None
     if symbol == "is" and is_none(right):
         return None if isinstance(left, Data) and left.table.rows.vague else False
-    if symbol == "in" and isinstance(left, Const) and isinstance(right, Sequence | Mapping):
+    if symbol == "in" and isinstance(left, Const) and isinstance(right, (Sequence, Mapping)):
         if isinstance(right, Mapping):
             return left.value in right.entries or (False if right.exact else None)
         content = right.content

@@ -68,7 +68,7 @@ def _augmented(m: Machine, node: cst.AugAssign) -> None:
 
 
 def _delete(m: Machine, node: cst.Del) -> None:
-    several = isinstance(node.target, cst.Tuple | cst.List)
+    several = isinstance(node.target, (cst.Tuple, cst.List))
     elements = getattr(node.target, "elements", ())
     for target in [element.value for element in elements] if several else [node.target]:
         if isinstance(target, cst.Subscript):
@@ -84,7 +84,7 @@ def _delete(m: Machine, node: cst.Del) -> None:
 
 def _return(m: Machine, node: cst.Return) -> None:
     value = m.evaluate(node.value) if node.value else NONE
-    if m.control and isinstance(value, Const | Scalar) and value is not NONE:
+    if m.control and isinstance(value, (Const, Scalar)) and value is not NONE:
         value = Scalar(m.control | marks_in(value))
     m.frames[-1].returns.append(value)
     m.exit = "return" if len(m.frames) > 1 else None

@@ -35,7 +35,7 @@ def assign(m: Machine, target: cst.BaseExpression, value: Value) -> None:
         owner, key = m.evaluate(target.value), subscript_key(m, target)
         m.node = m.statement
         containers.set_item(m, owner, key, value)
-    elif isinstance(target, cst.Tuple | cst.List):
+    elif isinstance(target, (cst.Tuple, cst.List)):
         values = _spread(m, target, value)
         for element, item in zip(target.elements, values, strict=True):
             assign(m, element.value, item)

@@ -92,7 +92,7 @@ class Data(Object):
     learner: Object | None = None
 
     def __init__(self, table: Table, base: Data | None = None, accessor: str = "") -> None:
-        super().__init__()
+        self.born = tick()
         self.table = table
         # The frame that a change made in place reaches, and the indexer that led here.
         self.base = base
@@ -115,7 +115,7 @@ class Content(NamedTuple):
 
 class Sequence(Value, Mutable):
     def __init__(self, content: Content, kind: str = "list") -> None:
-        super().__init__()
+        self.born = tick()
         self.content = content
         self.kind = kind
 
@@ -265,10 +265,10 @@ class Native(Value):
 
 
 def marks_in(value: Value, depth: int = 4) -> Marks:
-    if isinstance(value, Scalar | OneOf):
-        return value.marks
     if isinstance(value, Data):
         return value.table.marks
+    if isinstance(value, (Scalar, OneOf)):
+        return value.marks
     if isinstance(value, Sequence) and depth:
         return all_marks(value.content.items, depth - 1) | value.content.marks
     if isinstance(value, Mapping) and depth:
@@ -283,22 +283,28 @@ def all_marks(values: Iterable[Value], depth: int = 4) -> Marks:
     for value in values:
         if type(value) is not Const:
             marks |= marks_in(value, depth)
-    return frozenset(marks)
+    return frozenset(marks) if marks else NO_MARKS
 
 
 def leaves(value: Value, depth: int = 4) -> list[Value]:
     """The values inside nested lists and dicts, or the value itself."""
-    if isinstance(value, Sequence | Mapping):
-        inner = value.content.items if isinstance(value, Sequence) else value.entries.values()
-        return [leaf for item in inner for leaf in leaves(item, depth - 1)] if depth else []
-    return [value]
+    if not isinstance(value, (Sequence, Mapping)):
+        return [value]
+    found: list[Value] = []
+    inner = value.content.items if isinstance(value, Sequence) else value.entries.values()
+    for item in inner if depth else ():
+        if isinstance(item, (Sequence, Mapping)):
+            found += leaves(item, depth - 1)
+        else:
+            found.append(item)
+    return found
 
 
 def amount_of(value: Value) -> Amount | None:
     if isinstance(value, Const):
         number = value.value
         return Amount(number) if type(number) in (int, float) and abs(number) < 1e15 else None
-    if isinstance(value, Scalar | Data):
+    if isinstance(value, (Scalar, Data)):
         if value.amount is None:
             value.amount = Amount.of(Symbol())
         return value.amount
@@ -352,4 +358,4 @@ def truth(value: Value) -> bool | None:
         return bool(content.items) if content.exact and content.sure else None
     if isinstance(value, Mapping):
         return bool(value.entries) if value.exact else None
-    return True if isinstance(value, Function | Class | Partial | Module) else None
+    return True if isinstance(value, (Function, Class, Partial, Module)) else None

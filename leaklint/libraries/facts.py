@@ -109,7 +109,10 @@ class Facts:
         return entries[0]
 
     def member_with_role(self, section: str, name: str, role: str) -> Entry | None:
-        return next((e for e in self._members.get((section, name), ()) if e.role == role), None)
+        for entry in self._members.get((section, name), ()):
+            if entry.role == role:
+                return entry
+        return None
 
     @cached_property
     def functions(self) -> list[tuple[str, Entry]]:

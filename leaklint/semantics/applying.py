@@ -58,7 +58,7 @@ def _run(call: Call, function: Value, table: Table) -> Value:
     extra = Arguments([Data(table)])
     if isinstance(function, Const) and isinstance(function.value, str):
         return call_method(m, Data(table), function.value, Arguments())
-    if isinstance(function, Function | Partial):
+    if isinstance(function, (Function, Partial)):
         extra.positional += containers.items_of(call.get("args") or Sequence.of(())) or []
         extra.keywords = {
             k: v for k, v in call.arguments.keywords.items() if k not in ("axis", "args")
@@ -69,7 +69,7 @@ def _run(call: Call, function: Value, table: Table) -> Value:
 
 
 def _callable(value: Value | None) -> bool:
-    return isinstance(value, Function | Partial | External | Native | Instance)
+    return isinstance(value, (Function, Partial, External, Native, Instance))
 
 
 @role("aggregate")
@@ -153,7 +153,7 @@ def apply_function(call: Call) -> Value | None:
     if isinstance(table.view, Window):
         return Data(rolled(table))
     if not _callable(function) and not isinstance(function, Const):
-        looked_up = isinstance(function, Mapping | Scalar) or (
+        looked_up = isinstance(function, (Mapping, Scalar)) or (
             isinstance(function, Data) and has_rows(function)
         )
         marks = marks_in(function) - {MAYBE}
@@ -196,7 +196,7 @@ def apply_function(call: Call) -> Value | None:
             result = Scalar(
                 marks_in(result) | {Ahead("window", call.place, "a total of the whole period")}
             )
-        marks = frozenset(m for m in marks_in(result) if isinstance(m, Learned | Lagged | Ahead))
+        marks = frozenset(m for m in marks_in(result) if isinstance(m, (Learned, Lagged, Ahead)))
         return Data(table.mapped(lambda _: Column(keys, marks, computed=True))._replace(view=None))
     if isinstance(table.view, Grouping) and not isinstance(result, Data):
         reads = frozenset(r for k in marks_of_kind(marks_in(result), Learned) for r in k.reads)

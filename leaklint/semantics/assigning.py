@@ -118,7 +118,7 @@ def _is_a_member(table: Table, value: Value) -> bool:
             and not (value.table.lone and has_rows(value))
             and not marks_of_kind(value.table.marks, Prediction)
         )
-    return not isinstance(value, Const | Scalar) and not holds_data(value)
+    return not isinstance(value, (Const, Scalar)) and not holds_data(value)
 
 
 def _at_own_row(column: Column, row_key: Value | None, *, aligned: bool) -> Column:

@@ -19,10 +19,12 @@ from leaklint.flow.lineage import (
     Learned,
     Mark,
     Marks,
+    Read,
     marks_of_kind,
     merged,
 )
 from leaklint.flow.table import Table
+from leaklint.flow.tuples import build
 from leaklint.interpreter import containers
 from leaklint.interpreter.machine import Machine
 from leaklint.interpreter.operators import has_rows
@@ -74,7 +76,7 @@ def _selects(marks: Marks) -> bool:
 def names_of(value: Value) -> Names:
     if isinstance(value, OtherColumns):
         return Names(others=value, sure=False)
-    if not isinstance(value, Sequence | OneOf):
+    if not isinstance(value, (Sequence, OneOf)):
         name = name_of(value)
         return Names((name,)) if name is not None else Names(open=True, marks=marks_in(value))
     items = value.content.items if isinstance(value, Sequence) else value.options
@@ -307,13 +309,13 @@ def column_of(value: Value) -> Column:
 
 def with_column(m: Machine, table: Table, name: str, column: Column) -> Table:
     place = m.place
-    reads = frozenset(
-        read._replace(via=(*read.via, place))
+    reads = [
+        build(Read, (*read[:-1], (*read.via, place)))
         if read.name != name and len(read.via) < _MOST_VIA
         else read
         for read in column.reads
-    )
-    column = column._replace(reads=reads)
+    ]
+    column = column._replace(reads=frozenset(reads))
     if any(isinstance(mark, Ahead) and mark.kind == "shift" for mark in column.marks):
         function = m.frames[-1].function
         m.record(
@@ -349,7 +351,7 @@ def with_columns(m: Machine, table: Table, names: Names, value: Table | Column) 
         table = with_column(m, table, name, column)
     if names.open or names.others:
         spared = names.others.without if names.others else frozenset()
-        added = frozenset(k for k in whole.marks if isinstance(k, Learned | Lagged | Filled))
+        added = frozenset(k for k in whole.marks if isinstance(k, (Learned, Lagged, Filled)))
         columns = {n: c if n in spared else c.marked(added) for n, c in table.columns.items()}
         table = table.holding(columns, (table.rest or whole.marked([MAYBE])).marked(added))
     return table

@@ -162,7 +162,7 @@ class Dispatcher:
         )
 
     def method(self, receiver: Value, name: str, arguments: Arguments) -> Value:
-        if isinstance(receiver, Function | tasks.Task | tasks.Future):
+        if isinstance(receiver, (Function, tasks.Task, tasks.Future)):
             entry = self._facts.member("object-methods", name)
             if (
                 entry
@@ -181,7 +181,7 @@ class Dispatcher:
         for entry in self._method_entries(receiver, name, arguments):
             if result := self._run(entry, name, with_receiver):
                 return result
-        if isinstance(receiver, Scalar | Const | OneOf | Sequence | Mapping) and not holds_data(
+        if isinstance(receiver, (Scalar, Const, OneOf, Sequence, Mapping)) and not holds_data(
             receiver
         ):
             if not any(map(holds_data, arguments.values())):
@@ -198,7 +198,7 @@ class Dispatcher:
             and _may_be_an_object(receiver)
             and any(map(holds_data, arguments.values()))
         )
-        passes_on = isinstance(receiver, Formula | Scalar) or (
+        passes_on = isinstance(receiver, (Formula, Scalar)) or (
             holds_data(receiver) and not is_a_tool
         )
         return self._unknown(name, with_receiver if passes_on else arguments)
@@ -217,7 +217,7 @@ class Dispatcher:
         on_data = facts.member(
             "methods", name, "polars" if isinstance(receiver, Formula) else library
         )
-        if not isinstance(receiver, Data | Formula) and not holds_data(receiver):
+        if not isinstance(receiver, (Data, Formula)) and not holds_data(receiver):
             return [on_data] if on_data and on_data.role in ON_SCALARS else []
         if not isinstance(receiver, Data) or (
             has_rows(receiver) and not _may_be_an_object(receiver)

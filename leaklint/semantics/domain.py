@@ -102,7 +102,7 @@ class Libraries(Dispatcher):
 
     def attribute(self, owner: Value, name: str) -> Value:
         m = self._m
-        if isinstance(owner, Function | tasks.Task | tasks.Future):
+        if isinstance(owner, (Function, tasks.Task, tasks.Future)):
             is_task = isinstance(owner, tasks.Task) and name in ("fn", "function")
             return owner.function if isinstance(owner, tasks.Task) and is_task else owner
         if isinstance(owner, Super):
@@ -120,7 +120,9 @@ class Libraries(Dispatcher):
         if (
             entry
             and not is_column
-            and (isinstance(owner, Data | Formula) or holds_data(owner) or entry.role in ON_SCALARS)
+            and (
+                isinstance(owner, (Data, Formula)) or holds_data(owner) or entry.role in ON_SCALARS
+            )
         ) and (result := self._run(entry, name, Arguments([owner]))):
             return result
         if isinstance(owner, Data):
@@ -192,7 +194,7 @@ class Libraries(Dispatcher):
             marks = marks_in(owner) | marks_in(key)
             return Sequence(owner.content._replace(exact=False, sure=False, marks=marks))
         data = owner if isinstance(owner, Data) else None
-        if isinstance(owner, Sequence | Instance) and (table := as_table(self.world, owner)):
+        if isinstance(owner, (Sequence, Instance)) and (table := as_table(self.world, owner)):
             data = Data(table)
         if data is None:
             marks = marks_in(owner) | marks_in(key)
@@ -206,7 +208,7 @@ class Libraries(Dispatcher):
     def _part_of(self, owner: Value, marks: Marks) -> Value:
         return (
             Scalar(marks)
-            if marks or isinstance(owner, Scalar | Const | OneOf) or _is_empty(owner)
+            if marks or isinstance(owner, (Scalar, Const, OneOf)) or _is_empty(owner)
             else self._m.unknown()
         )
 

@@ -155,7 +155,7 @@ def window_frame(call: Call) -> Value:
 def _named_results(call: Call, frame: Data) -> dict[str, Value]:
     results: dict[str, Value] = {}
     for value in (leaf for given in call.arguments.positional[1:] for leaf in leaves(given)):
-        formula = value if isinstance(value, Formula | Data) else column_formula(call.m, value)
+        formula = value if isinstance(value, (Formula, Data)) else column_formula(call.m, value)
         name = formula.name if isinstance(formula, Formula) else formula.table.name
         results[name or f"#{len(results)}"] = on(formula, frame)
     return results | {name: on(value, frame) for name, value in call.arguments.keywords.items()}

@@ -70,7 +70,7 @@ def nothing(call: Call) -> Value:
 def keep(call: Call) -> Value | None:
     """The same cells in another container or shape."""
     value = call.get()
-    if isinstance(value, Const | Scalar):
+    if isinstance(value, (Const, Scalar)):
         return value
     if isinstance(value, Sequence) and not holds_data(value):
         if marks_in(value):
@@ -99,7 +99,7 @@ def keep(call: Call) -> Value | None:
 def frame(call: Call) -> Value | None:
     value = call.get()
     if value is None or (
-        isinstance(value, Sequence | Mapping) and containers.items_of(value) == []
+        isinstance(value, (Sequence, Mapping)) and containers.items_of(value) == []
     ):
         index = table_in(call, "index")
         blank = Table(Table.of(call.m.source("synthetic", BLANK)).rows, {}, labelled=True)

@@ -78,13 +78,11 @@ def get(world: World, owner: Data, key: Value) -> Value:
 
 
 def by_name(m: Machine, owner: Data, table: Table, key: Value, *, linked: bool = True) -> Data:
-    name = (
-        None if isinstance(key, Sequence | OneOf | OtherColumns | Slice) else columns.name_of(key)
-    )
+    name = None if isinstance(key, (Sequence, OneOf, OtherColumns, Slice)) else columns.name_of(key)
     if name is None:
         names = columns.Names(open=True) if isinstance(key, Slice) else columns.names_of(key)
         result = Data(columns.selected(m, table, names))
-        if isinstance(key, OneOf | OtherColumns) and linked:
+        if isinstance(key, (OneOf, OtherColumns)) and linked:
             result.base, result.key = owner, key
         return result
     if not table.labelled and not table.element and (part := masks.named_part(m, table.rows, name)):
@@ -132,7 +130,7 @@ def axes(owner: Data, key: Value) -> tuple[Value | None, Value | None]:
                 # Samples lie along a later axis, as in arrays of sensors by time.
                 return share, None
             return items[0], (Scalar() if len(inner) > 1 else inner[0]) if inner else None
-    if owner.accessor or isinstance(key, Slice | Range):
+    if owner.accessor or isinstance(key, (Slice, Range)):
         return key, None
     if isinstance(key, Const) and isinstance(key.value, str):
         return (key, None) if _DATE.match(key.value) and table.rows.timeline else (None, key)
@@ -188,7 +186,7 @@ def _inner(m: Machine, table: Table, key: Value) -> Table:
 
 def rows_at(world: World, table: Table, key: Value) -> Table:
     m, rows = world.m, table.rows
-    if table.chunked and isinstance(key, Slice | Scalar | Const):
+    if table.chunked and isinstance(key, (Slice, Scalar, Const)):
         return slices.chunks_at(m, table, key)
     only = key.content.items if isinstance(key, Sequence) and key.content.exact else ()
     if len(only) == 1 and isinstance(only[0], Scalar) and slices.stepping(only[0].amount):
@@ -204,7 +202,7 @@ def rows_at(world: World, table: Table, key: Value) -> Table:
         return table.on(
             rows.narrowed(masks.tested(m, masks.positions_of(table), Comparison("==", key.value)))
         )
-    if isinstance(key, Const | Scalar):
+    if isinstance(key, (Const, Scalar)):
         if isinstance(key, Const) and rows.vague and not table.lone:
             return member_at(m, table, key.value)
         if columns.chosen_by(m, marks_in(key)):

@@ -40,7 +40,7 @@ TRANSFORMS = ("transformer", "stateless", "unknown")
 def steps_of(component: Component) -> list[Value]:
     """The objects inside a pipeline, a column transformer or a search."""
     found = (leaf for value in component.made_by.arguments.values() for leaf in leaves(value, 5))
-    return [leaf for leaf in found if isinstance(leaf, Component | Instance) or component_of(leaf)]
+    return [leaf for leaf in found if isinstance(leaf, (Component, Instance)) or component_of(leaf)]
 
 
 def inner_components(component: Component, depth: int = 4) -> list[Component]:
@@ -55,7 +55,7 @@ def picks_columns(component: Component) -> bool:
     owners = [c for c in (component, *inner_components(component)) if c.role == "pipeline"]
     steps = (leaf for c in owners for v in c.made_by.arguments.values() for leaf in leaves(v, 5))
     return any(c.has("parallel") and _leaves_columns_out(c) for c in owners) or any(
-        isinstance(s, Instance | Data) for s in steps
+        isinstance(s, (Instance, Data)) for s in steps
     )
 
 
@@ -195,7 +195,7 @@ def own_steps(
                 if isinstance(result, Data) and owner is pipeline and not pipeline.has("parallel"):
                     table = result.table if related(result.table.rows, table.rows) else table
                 table = table.marked(
-                    k for k in marks_in(result) - table.marks if isinstance(k, Learned | Ahead)
+                    k for k in marks_in(result) - table.marks if isinstance(k, (Learned, Ahead))
                 )
     return table
 

@@ -46,7 +46,7 @@ def tested(m: Machine, subject: Table, side: Hashable) -> Part:
 def compared(
     m: Machine, operator: str, subject: Table, bound: Value, *, mirrored: bool
 ) -> tuple[Part, ...]:
-    if operator == "in" and isinstance(bound, Data | Sequence):
+    if operator == "in" and isinstance(bound, (Data, Sequence)):
         members = bound.table if isinstance(bound, Data) else None
         inherited = (
             [p for p in members.rows.parts if p not in subject.rows.parts] if members else []
@@ -82,7 +82,7 @@ def _bound(value: Value) -> Hashable:
     if isinstance(value, Data) and value.table.lone:
         column = value.table.collapsed(computed=False)
         return (value.table.rows.pieces, column.reads, column.computed)
-    return (key_of(value),) if isinstance(value, Scalar | Data) else value
+    return (key_of(value),) if isinstance(value, (Scalar, Data)) else value
 
 
 def negated(m: Machine, parts: tuple[Part, ...]) -> tuple[Part, ...]:

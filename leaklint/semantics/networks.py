@@ -8,7 +8,7 @@ from dataclasses import replace
 from leaklint.flow.clock import tick
 from leaklint.flow.events import Prediction, Score, Training
 from leaklint.flow.lineage import MAYBE, Column, Learned, marks_of_kind
-from leaklint.flow.rows import pair
+from leaklint.flow.rows import VAGUE, pair
 from leaklint.interpreter.calls import apply, member
 from leaklint.interpreter.values import (
     Arguments,
@@ -47,7 +47,7 @@ def forward(world: World, component: Component, arguments: Arguments) -> Value:
     features = (
         side_by_side(inputs) if len(inputs) > 1 and "labels" not in arguments.keywords else lead
     )
-    if features.rest and all(source.vague for source in features.rows.sources):
+    if features.rest and all(source.kind in VAGUE for source in features.rows.sources):
         # A batch of unknown make may carry its labels without the model reading them.
         features = features._replace(rest=features.rest.marked([MAYBE]))
     node = arguments.nodes.get(id(values[0]))

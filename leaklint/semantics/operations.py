@@ -76,10 +76,11 @@ def operate(world: World, operator: str, operands: tuple[Value, ...]) -> Value:
     if operator in ("+", "-") and _moves_a_date(table, operands):
         table = (
             table.marked([Moved(world.m.place)])
-            if isinstance(operands[1], Const | Scalar)
+            if isinstance(operands[1], (Const, Scalar))
             else table
         )
-    return Data(table._replace(mask=_mask(world, operator, operands)))
+    mask = _mask(world, operator, operands)
+    return Data(table._replace(mask=mask) if mask else table)
 
 
 def _end_to_end(first: Table, second: Table) -> bool:
@@ -204,7 +205,7 @@ def chosen(world: World, condition: Value, options: list[Value]) -> Value | None
         if isinstance(t, Data) and t.table.element and t.table.element.single
     ]
     rowwise = all(
-        isinstance(o, Const | Scalar) or (isinstance(o, Data) and o.table.lone) for o in options
+        isinstance(o, (Const, Scalar)) or (isinstance(o, Data) and o.table.lone) for o in options
     )
     if not tests or not rowwise:
         return None

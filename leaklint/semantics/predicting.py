@@ -29,7 +29,7 @@ def receiver_of(call: Call) -> Component | None:
     if isinstance(receiver, Super):
         receiver = receiver.receiver
     return (
-        adopt(call.world, receiver) if isinstance(receiver, Data | Instance | Component) else None
+        adopt(call.world, receiver) if isinstance(receiver, (Data, Instance, Component)) else None
     )
 
 

@@ -109,7 +109,7 @@ def judged(world: World, values: list[Value]) -> Marks:
     ]
     if scores:
         put_to_use(marks)
-    kept = (mark for mark in marks if isinstance(mark, Score | Learned))
+    kept = (mark for mark in marks if isinstance(mark, (Score, Learned)))
     return frozenset(scores).union(kept) if scores else frozenset()
 
 
@@ -121,8 +121,10 @@ def put_to_use(marks: Marks) -> None:
 
 def compares_with_truth(operator: str, operands: tuple[Value, ...]) -> bool:
     """Whether this is `predicted == actual`, or the like, in a hand-written metric."""
+    if operator not in ("==", "!=", "-", "*", "&"):
+        return False
     tables = [value.table for value in operands if isinstance(value, Data) and holds_data(value)]
-    if len(tables) != 2 or operator not in ("==", "!=", "-", "*", "&"):
+    if len(tables) != 2:
         return False
     found = [marks_of_kind(table.marks, Prediction) for table in tables]
     if bool(found[0]) == bool(found[1]) or any(marks_of_kind(t.marks, Score) for t in tables):
@@ -140,7 +142,7 @@ def compares_with_truth(operator: str, operands: tuple[Value, ...]) -> bool:
 
 def own_metric(world: World, name: str, given: list[Value], result: Value) -> Value:
     """A project's function that is named as a metric is one, even if its sums are not followed."""
-    if not suggests(name, "metric") or not isinstance(result, Scalar | Data | Const):
+    if not suggests(name, "metric") or not isinstance(result, (Scalar, Data, Const)):
         return result
     if is_none(result) or marks_of_kind(marks_in(result), Score) or not is_a_loss(given):
         return result
@@ -177,7 +179,7 @@ def report(m: Machine, marks: Marks, *, drawn: bool = False) -> None:
     for mark in marks:
         if isinstance(mark, Score) and mark.by_row:
             continue
-        if isinstance(mark, Score | Prediction):
+        if isinstance(mark, (Score, Prediction)):
             mark.reports[_MOST_REPORTS:] = [m.stamp(Report(place=m.place, drawn=drawn))]
         elif isinstance(mark, Steer) and mark.score in marks and not _a_range(mark, marks):
             mark.use = "made"

@@ -59,22 +59,26 @@ def _is_a_count(edge: Amount) -> bool:
 
 def stepping(index: Amount | None) -> tuple[Loop, Symbol] | None:
     """The loop that moves this index one row a step."""
+    if index is None or not index.terms:
+        return None
     found = [
         (symbol.about, symbol)
-        for symbol in (index.symbols() if index else ())
-        if isinstance(symbol.about, Loop) and index and index.factor(symbol) == 1
+        for symbol in index.symbols()
+        if isinstance(symbol.about, Loop) and index.factor(symbol) == 1
     ]
     return max(found, key=lambda pair: pair[0].began, default=None)
 
 
 def shifted(column: Column, first: Amount | None, last: Amount) -> Column:
     """The column as seen from a row that reads those from `first` to `last` rows ahead of it."""
-    reads = frozenset(
-        read._replace(
-            first=read.first + first if read.first and first else None, last=read.last + last
+    reads = column.reads
+    if not first == last == ZERO:
+        reads = frozenset(
+            read._replace(
+                first=read.first + first if read.first and first else None, last=read.last + last
+            )
+            for read in reads
         )
-        for read in column.reads
-    )
     marks: set[Mark] = set()
     for mark in column.marks:
         if isinstance(mark, Ahead) and mark.reach and mark.kind != "index" and last != ZERO:

@@ -131,7 +131,7 @@ def folds_of(call: Call, splitter: Value | None, rows: Rows) -> Cut:
     if component and component.role == "splitter":
         once = component.made_by.const("folds") == 1
         return make_cut(component.made_by, rows, folds=not once)
-    if splitter is None or isinstance(splitter, Const | Scalar):
+    if splitter is None or isinstance(splitter, (Const, Scalar)):
         earlier = rows.order.place if rows.order and rows.order.kind == "shuffled" else None
         key = ("folds", rows.pieces, rows.order, rows.resampled, splitter and key_of(splitter))
         return call.m.flow.once(key, lambda: Cut("folds", rows, earlier))

@@ -117,7 +117,7 @@ def search_path(call: Call) -> Value:
 @role("parse-settings")
 def parse_settings(call: Call) -> Value | None:
     given = call.get()
-    if isinstance(given, Data | Mapping | Sequence) and not isinstance(given, File):
+    if isinstance(given, (Data, Mapping, Sequence)) and not isinstance(given, File):
         return given
     path = given.path if isinstance(given, File) else text_of(given or NONE)
     stored = call.world.store.read(path)

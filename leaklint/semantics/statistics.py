@@ -53,7 +53,7 @@ def summarised(
 ) -> Marks:
     """The marks of a statistic of this column."""
     marks = timeless(column.marks) - {MAYBE}
-    judges = any(isinstance(mark, Score | Prediction) for mark in marks) and (
+    judges = any(isinstance(mark, (Score, Prediction)) for mark in marks) and (
         table.lone or not column.reads
     )
     # The first or last date, or code, is a point of reference, not something learned.
@@ -83,7 +83,7 @@ def summarised(
         traits |= {"by-period"} if by_period else set()
         marks |= frozenset(marks_of_kind(table.view.lineage.marks, Learned))
     reads = frozenset() if MAYBE in column.marks or call.has("counts") else column.reads
-    if keys and tests and tests[0].operator == "==" and isinstance(tests[0].bound, int | float):
+    if keys and tests and tests[0].operator == "==" and isinstance(tests[0].bound, (int, float)):
         # How many of each group are of one class tells of the column that holds the class.
         tested = table.rows.parts[-1].cut.columns
         reads |= {Read(source, name) for source in table.rows.sources for name in tested}

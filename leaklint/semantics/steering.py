@@ -110,8 +110,10 @@ def pick(m: Machine, marks: Marks, use: Use = "made", what: str = "") -> Value |
 
 def first_of(m: Machine, value: Value, key: Value) -> Value | None:
     """`ranked[0]`"""
-    marks = marks_in(value)
     index = containers.python_index(key)
+    if index is None:
+        return None
+    marks = marks_in(value)
     best_few = isinstance(index, slice) and index.step is None and (index.start or 0) < 0
     if RANKED in marks and (best_few or index in (0, -1, 1, slice(1), slice(0, 1))):
         best = pick(m, marks)
@@ -152,7 +154,7 @@ def decided(m: Machine, condition: Value, changes: Changes) -> None:
         for change in changes.values()
         if (change.before is not ABSENT or isinstance(change.owner, Instance))
         for value in _written(change)
-        if isinstance(value, Scalar | Data)
+        if isinstance(value, (Scalar, Data))
         for score in marks_of_kind(marks_in(value), Score)
     }
     loops = {loop for loop in m.loops if not loop.runs_once}
@@ -183,7 +185,7 @@ def _against_a_fixed_bar(condition: Value, changes: Changes) -> bool:
     sides = [part.side for part in condition.table.mask] if isinstance(condition, Data) else []
     bars = [o.value for o in operands if isinstance(o, Const)]
     bars += [
-        s.bound for s in sides if isinstance(s, Comparison) and isinstance(s.bound, int | float)
+        s.bound for s in sides if isinstance(s, Comparison) and isinstance(s.bound, (int, float))
     ]
     replaced = (
         old

@@ -54,7 +54,7 @@ def snapshot(value: Value) -> Value:
         return Sequence(
             value.content._replace(
                 items=tuple(
-                    i if isinstance(i, Sequence | Mapping) else snapshot(i)
+                    i if isinstance(i, (Sequence, Mapping)) else snapshot(i)
                     for i in value.content.items
                 )
             ),

@@ -10,6 +10,7 @@ from leaklint.flow.lineage import ASSUMED, MAYBE, NO_MARKS, Column, Marks, merge
 from leaklint.flow.relations import same
 from leaklint.flow.rows import GATHERED, Rows, Sign, Span, stack
 from leaklint.flow.table import UNNAMED, Element, Table
+from leaklint.flow.tuples import build
 from leaklint.interpreter import containers
 from leaklint.interpreter.calls import apply, member
 from leaklint.interpreter.looping import looping
@@ -96,7 +97,7 @@ def _literal(world: World, value: Value) -> Table:
 
 def _from_sequence(world: World, value: Sequence, depth: int) -> Table:
     content = value.content
-    if not any(isinstance(leaf, Data | Instance) for leaf in leaves(value)):
+    if not any(isinstance(leaf, (Data, Instance)) for leaf in leaves(value)):
         blocks = [block for block in content.blocks if block.content.items]
         if len(blocks) > 1:
             return stacked(
@@ -111,7 +112,7 @@ def _from_sequence(world: World, value: Sequence, depth: int) -> Table:
     tables = [
         table
         for item in content.items
-        if any(isinstance(leaf, Data | Instance) for leaf in leaves(item))
+        if any(isinstance(leaf, (Data, Instance)) for leaf in leaves(item))
         and (table := as_table(world, item, depth - 1))
     ]
     tables = [table for table in tables if not table.rows.vague] or tables
@@ -221,7 +222,8 @@ def _rank(table: Table) -> tuple[bool, ...]:
 
 def leading(tables: Iterable[Table]) -> Table | None:
     """The table whose rows a combination of several has."""
-    return max(tables, key=_rank, default=None)
+    tables = list(tables)
+    return tables[0] if len(tables) == 1 else max(tables, key=_rank, default=None)
 
 
 def bundled(tables: list[Table]) -> Table | None:
@@ -246,12 +248,8 @@ def elementwise(world: World, values: Iterable[Value], *, computed: bool = True)
             marks |= marks_in(value)
     if not tables:
         return Scalar(marks)
-    ranks = [_rank(table) for table in tables]
-    best = max(ranks)
-    lead = tables[ranks.index(best)]
-    peers = [table for table, rank in zip(tables, ranks, strict=True) if rank[:3] == best[:3]]
-    shape = next((table for table in peers if not table.lone and not table.rows.vague), lead)
-    extra = Column(marks=marks, computed=computed)
+    lead, shape, peers = _principals(tables)
+    extra = build(Column, (frozenset(), marks, computed))
     wide = []
     for table in tables:
         if table is shape:
@@ -264,14 +262,27 @@ def elementwise(world: World, values: Iterable[Value], *, computed: bool = True)
             wide.append(table)
         if not table.element and table.rows.parts and _misaligned(table.rows, shape.rows):
             extra = extra.marked([ASSUMED])
-    columns = {
-        name: merged((column, extra, *(other.column(name) for other in wide)), computed=computed)
-        for name, column in shape.columns.items()
-    }
+    columns = {}
+    for name, column in shape.columns.items():
+        others = [other.column(name) for other in wide] if wide else ()
+        columns[name] = merged((column, extra, *others), computed=computed)
     rest = shape.rest and merged(
-        (shape.rest, extra, *(t.rest for t in wide if t.rest)), computed=computed
+        (shape.rest, extra, *[t.rest for t in wide if t.rest]), computed=computed
     )
-    return Data(shape.holding(columns, rest)._replace(element=lead.element))
+    result = shape.holding(columns, rest)
+    return Data(result if lead is shape else result._replace(element=lead.element))
+
+
+def _principals(tables: list[Table]) -> tuple[Table, Table, list[Table]]:
+    """The operands that give a result its rows and its columns, and all that count as much."""
+    if len(tables) == 1:
+        return tables[0], tables[0], tables
+    ranks = [_rank(table) for table in tables]
+    best = max(ranks)
+    lead = tables[ranks.index(best)]
+    peers = [table for table, rank in zip(tables, ranks, strict=True) if rank[:3] == best[:3]]
+    shape = next((table for table in peers if not table.lone and not table.rows.vague), lead)
+    return lead, shape, peers
 
 
 def _misaligned(first: Rows, second: Rows) -> bool:

@@ -50,7 +50,7 @@ class Task(Object):
             return Run(world, self.name, lambda: self._run(arguments), arguments.values())
         first = len(world.waiting)
         result = self._run(arguments)
-        if self.made_by.has("groups") and not isinstance(result, Future | Sequence | Mapping):
+        if self.made_by.has("groups") and not isinstance(result, (Future, Sequence, Mapping)):
             return Sequence.of(world.waiting[first:])
         return result
 
@@ -119,7 +119,7 @@ class Group(Value):
 def name_of(function: Value) -> str:
     if isinstance(function, Partial):
         return name_of(function.callee)
-    return function.name if isinstance(function, Function | Task) else "task"
+    return function.name if isinstance(function, (Function, Task)) else "task"
 
 
 def parameters_of(function: Value) -> list[str]:

@@ -215,7 +215,7 @@ def cross_validation(call: Call) -> Value | None:
     given = call.get("model")
     component = (
         adopt(call.world, given)
-        if isinstance(given, Data | Instance | Component)
+        if isinstance(given, (Data, Instance, Component))
         else Component(call)
     )
     examples = _examples(call, component)

@@ -61,11 +61,14 @@ class Call:
             return keywords.get(slot)
         if argument.position is not None and argument.position < len(positional):
             return positional[argument.position]
-        return next((keywords[word] for word in argument.keywords if word in keywords), None)
+        for word in argument.keywords:
+            if word in keywords:
+                return keywords[word]
+        return None
 
     def get(self, slot: str = "data") -> Value | None:
         value = self.given(slot)
-        return None if is_none(value) else value
+        return None if value is None or is_none(value) else value
 
     def const(self, slot: str) -> Any:
         """The argument's constant value, its default if it is left out, or else UNKNOWN."""
