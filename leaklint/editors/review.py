@@ -11,6 +11,7 @@ from leaklint.running.selection import settle
 from leaklint.running.wording import Candidate
 from leaklint.settings import load_settings
 from leaklint.sources.project import Project
+from leaklint.sources.reparsing import Reparsers
 
 # With more code than this around it, a job is too slow to run at each keystroke.
 _MOST_CHARACTERS_AROUND = 20_000
@@ -26,10 +27,13 @@ class _EditedProject(Project):
 class Review:
     """After an edit its findings are provisional: how the files are linked is not found again."""
 
-    def __init__(self, root: Path, texts: Mapping[Path, str]) -> None:
+    def __init__(
+        self, root: Path, texts: Mapping[Path, str], reparsers: Mapping[Path, Reparsers]
+    ) -> None:
         """`texts` are the files to check. Bad settings raise `ConfigurationError`."""
         settings = load_settings(root)
         self._project = project = _EditedProject(root, settings.exclude, texts)
+        project.reparsers = reparsers
         self._target = Target(project, settings, {p for p in texts if not project.excludes(p)})
         self._jobs = plan_jobs(self._target)
         self._worker = Worker()

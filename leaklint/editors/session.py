@@ -13,6 +13,7 @@ from leaklint.findings import Finding, Fix, Span
 from leaklint.running.run import run
 from leaklint.running.wording import make_finding
 from leaklint.sources.discovery import project_root
+from leaklint.sources.reparsing import Reparser, Reparsers
 
 
 class Session:
@@ -20,6 +21,7 @@ class Session:
 
     def __init__(self) -> None:
         self._reviews: dict[frozenset[Path], Review] = {}
+        self._reparsers: dict[Path, Reparsers] = {}
         # For the texts as they last were: each file's findings, with their fixes.
         self._texts: Mapping[Path, str] = {}
         self._fixes: dict[Path, dict[Finding, Fix | None]] = {}
@@ -28,6 +30,7 @@ class Session:
         """`afresh` reads the settings and the other files again, and follows new imports."""
         if afresh or texts != self._texts:
             self._texts, self._fixes = texts, {}
+        self._reparsers = {path: self._reparsers.get(path, Reparsers(Reparser)) for path in texts}
         projects: dict[Path, dict[Path, str]] = defaultdict(dict)
         for path, text in texts.items():
             projects[project_root(path.parent) or path.parent][path] = text
@@ -35,7 +38,7 @@ class Session:
         findings = []
         for root, unsaved in projects.items():
             try:
-                review = kept.get(frozenset(unsaved)) or Review(root, unsaved)
+                review = kept.get(frozenset(unsaved)) or Review(root, unsaved, self._reparsers)
                 for path, text in unsaved.items():
                     review.edit(path, text)
                 findings += review.findings()

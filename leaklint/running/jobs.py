@@ -61,7 +61,13 @@ class Result(NamedTuple):
 
 def import_engine() -> None:
     """For a process that is about to fork, or to wait for work."""
-    for module in ("sources.parsing", "sources.positions", "entries", "checks.families"):
+    for module in (
+        "sources.parsing",
+        "sources.mending",
+        "sources.positions",
+        "entries",
+        "checks.families",
+    ):
         import_module(f"leaklint.{module}")
 
 

@@ -15,8 +15,7 @@ import libcst as cst
 from leaklint.sources.document import Flaw
 from leaklint.sources.layout import Line, joined, numbers_of, statements_in
 from leaklint.sources.limits import with_room
-from leaklint.sources.mending import parse_mended
-from leaklint.sources.statements import try_parse
+from leaklint.sources.parser import try_parse
 
 _DEFINITION = re.compile(r"\s*(?:class|(?:async\s+)?def)\b")
 
@@ -101,6 +100,8 @@ class _Blocks:
         module = try_parse(joined(self._opening + headers))
         if not isinstance(module, str) and len(_last_block(module)) == len(bodies):
             return self.with_bodies(_last_block(module), bodies)
+        from leaklint.sources.mending import parse_mended
+
         module, flaws = parse_mended(joined(self._opening + lines))
         numbers = numbers_of(self._opening + lines)
         self._flaws += (flaw._replace(line=numbers[flaw.line - 1]) for flaw in flaws)

@@ -8,8 +8,9 @@ from leaklint.sources.blocks import assemble
 from leaklint.sources.document import Flaw
 from leaklint.sources.layout import Line, statements_in
 from leaklint.sources.limits import is_valid_python
+from leaklint.sources.parser import try_parse
 from leaklint.sources.skipping import skipped_call
-from leaklint.sources.statements import split_statements, try_parse
+from leaklint.sources.statements import split_statements
 
 
 def parse_mended(code: str) -> tuple[cst.Module, list[Flaw]]:

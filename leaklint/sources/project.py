@@ -6,6 +6,7 @@ import os
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from leaklint.sources.discovery import matches, walk
 from leaklint.sources.document import Document
@@ -13,6 +14,9 @@ from leaklint.sources.limits import TooComplexError
 from leaklint.sources.modules import ModuleIndex
 from leaklint.sources.reading import Source, UnreadableError, read_source
 from leaklint.sources.unit_tests import holds_unit_tests
+
+if TYPE_CHECKING:
+    from leaklint.sources.reparsing import Reparsers
 
 
 class Project:
@@ -36,6 +40,8 @@ class Project:
         # Why a file could not be read, and why one that was read was not parsed.
         self.unreadable: dict[Path, str] = {}
         self.too_complex: dict[Path, str] = {}
+        # For the files that are being edited.
+        self.reparsers: Mapping[Path, Reparsers] = {}
         self._sources: dict[Path, Source | None] = {}
         self._documents: dict[Path, Document | None] = {}
         self._files: list[Path] | None = None
@@ -95,7 +101,8 @@ class Project:
         if source is None:
             return None
         try:
-            return parse_document(path, source, defer=path not in self._run_whole)
+            defer = path not in self._run_whole
+            return parse_document(path, source, defer=defer, reparsers=self.reparsers.get(path))
         except TooComplexError as error:
             self.too_complex[path] = str(error)
             return None

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from keyword import iskeyword
-
-import libcst as cst
 
 from leaklint.sources.document import Flaw
 from leaklint.sources.magics import mask_automagic, mask_magic
+from leaklint.sources.parser import try_parse
 from leaklint.sources.python2 import modernise
 from leaklint.sources.skipping import BLOCK_KEYWORDS, skipped_call, skipped_header
 from leaklint.sources.tokens import code_tokens, line_end, statement_end
@@ -58,20 +58,13 @@ class Statement:
         body = "\n   case _: pass" if self.keyword == "match" else "\n   pass"
         program = _BEFORE.get(self.keyword, "") + self.code
         program += (body if self.opens_block else "") + _AFTER.get(self.keyword, "")
-        parsed = try_parse(program + "\n")
-        return parsed if isinstance(parsed, str) else None
+        return _complaint(program + "\n")
 
 
-def try_parse(code: str) -> cst.Module | str:
-    """The tree, or the parser's complaint."""
-    try:
-        return cst.parse_module(code)
-    except (cst.ParserSyntaxError, cst.CSTValidationError) as error:
-        message = getattr(error, "message", str(error)).partition("\n")[0]
-        cause = re.sub(r"^\w+ error: | at byte range.*", "", message)
-        if cause.startswith("Simple statements must be separated"):
-            return "invalid syntax"
-        return cause[:1].lower() + cause[1:]
+@lru_cache(maxsize=2048)  # While a bracket is open in an editor, each keystroke asks of every line.
+def _complaint(program: str) -> str | None:
+    parsed = try_parse(program)
+    return parsed if isinstance(parsed, str) else None
 
 
 def split_statements(text: str) -> Iterator[Statement]:
