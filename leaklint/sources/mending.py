@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import libcst as cst
 
 from leaklint.sources.blocks import assemble
@@ -17,16 +19,29 @@ def parse_mended(code: str) -> tuple[cst.Module, list[Flaw]]:
     module = try_parse(code)
     if not isinstance(module, str):
         return module, []
-    statements = list(split_statements(code))
-    module = try_parse(assemble(statements))
+    mended, flaws = _mend(code)
+    module = try_parse(mended)
     if not isinstance(module, str):
-        return module, [statement.flaw for statement in statements if statement.flaw]
-    stand_ins = "\n".join(skipped_call(statement.code) for statement in statements)
+        return module, flaws
+    stand_ins = "\n".join(skipped_call(statement.code) for statement in split_statements(code))
     return cst.parse_module(stand_ins), [Flaw(1, "everything", module)]
 
 
-def mend_in_parts(code: str, lines: list[Line]) -> tuple[str, list[Flaw]]:
-    """The code, line for line, with those of its top-level statements mended that Python refuses.
+def mendings(code: str, lines: list[Line]) -> Iterator[tuple[str, list[Flaw]]]:
+    """If the parser refuses the code, texts to try in its place, line for line, quickest first."""
+    if isinstance(try_parse(code), str):
+        if lines and not lines[0].indent:
+            yield _mend_in_parts(code, lines)
+        yield _mend(code)
+
+
+def _mend(code: str) -> tuple[str, list[Flaw]]:
+    statements = list(split_statements(code))
+    return assemble(statements), [statement.flaw for statement in statements if statement.flaw]
+
+
+def _mend_in_parts(code: str, lines: list[Line]) -> tuple[str, list[Flaw]]:
+    """Mends only those top-level statements that Python refuses.
 
     Mending tries each line on the parser, so this is far quicker than mending all of a long file.
     """
@@ -36,9 +51,8 @@ def mend_in_parts(code: str, lines: list[Line]) -> tuple[str, list[Flaw]]:
         start, end = first.number - 1, last.number + last.text.count("\n")
         part = "\n".join(rows[start:end])
         if not is_valid_python(part):
-            statements = list(split_statements(part))
-            mended = assemble(statements).split("\n")[:-1]
+            text, found = _mend(part)
+            mended = text.split("\n")[:-1]
             rows[start:end] = mended + [""] * (end - start - len(mended))
-            found = (statement.flaw for statement in statements if statement.flaw)
             flaws += [flaw._replace(line=flaw.line + start) for flaw in found]
     return "\n".join(rows), flaws

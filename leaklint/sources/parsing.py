@@ -59,12 +59,12 @@ def _parse(code: str, defer: bool, reparser: Reparser | None) -> _Tree:
     lines = logical_lines(code) or []
     if tree := _parse_lines(lines, [], defer and is_valid_python(code), reparser):
         return tree
-    from leaklint.sources.mending import mend_in_parts, parse_mended
+    from leaklint.sources.mending import mendings, parse_mended
 
-    if lines and not lines[0].indent and isinstance(try_parse(code), str):
-        mended, flaws = mend_in_parts(code, lines)
-        tree = _parse_lines(logical_lines(mended) or [], flaws, defer=False, reparser=reparser)
-    return tree or _Tree(*parse_mended(code))
+    for mended, flaws in mendings(code, lines):
+        if tree := _parse_lines(logical_lines(mended) or [], flaws, defer=False, reparser=reparser):
+            return tree
+    return _Tree(*parse_mended(code))
 
 
 def _parse_lines(

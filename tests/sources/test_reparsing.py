@@ -13,7 +13,7 @@ import a
 
 def f(x):
   if x:
-\t  return g(x,
+     return g(x,
         1)
 
 show()
