@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from leaklint.flow.graph import Flow
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Analysis:
     flow: Flow
     leaks: list[Leak]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from leaklint import catalogue
 from leaklint.errors import ConfigurationError
 from leaklint.findings import CONFIDENCES, SEVERITIES, Confidence, Severity
 from leaklint.sources.discovery import compile_patterns, matches
+from leaklint.sources.settings_files import parse_toml
 
 FORMAT_VERSION = 1
 
@@ -69,9 +71,8 @@ def _read_table(path: Path, keys: tuple[str, ...]) -> dict[str, Any] | None:
         # Another tool's trouble with its pyproject.toml is no reason to stop.
         if keys and b"leaklint" not in content:
             return None
-        import tomllib
-
-        table: Any = tomllib.loads(content.decode("utf-8-sig"))
+        # An empty leaklint.toml only marks a project's root.
+        table: Any = parse_toml(content.removeprefix(BOM_UTF8)) if content else {}
     except FileNotFoundError:
         return None
     except (OSError, ValueError, RecursionError) as error:

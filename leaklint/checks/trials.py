@@ -32,7 +32,7 @@ def bears_on(split: Split, entry: int, rows: Rows) -> bool:
     return split.entry == entry or any(part.cut is split.cut for part in rows.parts)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Trial:
     training: Training
     prediction: Prediction

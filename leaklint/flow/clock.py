@@ -11,7 +11,7 @@ from leaklint.sources.document import Place
 tick = count().__next__
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Loop:
     place: Place
     # A symbolic loop runs once and stands for all of its passes; any other is unrolled.

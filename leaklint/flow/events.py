@@ -14,7 +14,7 @@ from leaklint.sources.document import Place
 Use = Literal["made", "ranked", "idle"]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Model:
     traits: frozenset[str] = frozenset()
     # The library's names for its class, and for those inside it. Empty if any is unknown.
@@ -30,7 +30,7 @@ class Model:
     trainings: tuple[Training, ...] = ()
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Event:
     place: Place
     # The script, notebook or uncalled function whose run it is part of.
@@ -42,13 +42,13 @@ class Event:
     made: int = field(default_factory=tick)
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Report(Event):
     # Whether it is a point in a chart, rather than a number.
     drawn: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Training(Event):
     model: Model
     features: Table
@@ -60,7 +60,7 @@ class Training(Event):
     influences: frozenset[Mark] = frozenset()
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Prediction(Event, Mark):
     model: Model
     trainings: tuple[Training, ...]
@@ -74,7 +74,7 @@ class Prediction(Event, Mark):
     reports: list[Report] = field(default_factory=list)
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Score(Event, Mark):
     prediction: Prediction
     rows: Rows
@@ -89,7 +89,7 @@ class Score(Event, Mark):
     reports: list[Report] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Candidates(Mark):
     """A collection of scores, one for each setting that was tried."""
 
@@ -98,7 +98,7 @@ class Candidates(Mark):
     curve: bool = False
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Steer(Event, Mark):
     kind: Literal["stop", "checkpoint", "choice", "search"]
     rows: Rows
@@ -111,21 +111,21 @@ class Steer(Event, Mark):
     what: str = ""
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Split(Event):
     cut: Cut
     kept: tuple[Table, ...]
     held: tuple[Table, ...]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Fit(Event):
     """A learning transformer that is fitted and applied in one call."""
 
     learned: frozenset[Learned]
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Assignment(Event):
     """A column that looks ahead, stored in a frame or a variable."""
 

@@ -162,7 +162,7 @@ def _fewer_paths(reads: set[Read]) -> set[Read]:
     }
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Learned(Mark):
     """Fitted state or a statistic, and the rows that it was taken from."""
 
@@ -180,7 +180,7 @@ class Learned(Mark):
     made: int = field(default_factory=tick)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Filled(Mark):
     """These statistics stand in for missing values."""
 
@@ -191,7 +191,7 @@ class Filled(Mark):
 Steps = tuple[Amount | None, Amount | None]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Ahead(Mark):
     """A step that brings in later rows."""
 
@@ -205,7 +205,7 @@ class Ahead(Mark):
     made: int = field(default_factory=tick)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Lagged(Mark):
     """A step that only makes sense on rows in time order."""
 
@@ -213,7 +213,7 @@ class Lagged(Mark):
     made: int = field(default_factory=tick)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Moved(Mark):
     """A date or a period with an offset added, as a key for joining other periods' rows."""
 

@@ -30,7 +30,7 @@ class Sign(NamedTuple):
     sure: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Source:
     """Where rows first appear: a file, a query, a summary of other rows, or unseen code."""
 
@@ -67,7 +67,7 @@ class Source:
         return self.kind in ("synthetic", "literal") and self.name not in (BLANK, GATHERED)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Cut:
     """One way of dividing rows. Its parts are told apart by their side."""
 
@@ -97,7 +97,7 @@ class Cut:
         return part
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Part:
     cut: Cut
     side: Hashable
@@ -154,7 +154,7 @@ class Order:
     place: Place = field(compare=False)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Resampled:
     """A statement that added or removed rows."""
 

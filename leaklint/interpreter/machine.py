@@ -81,7 +81,7 @@ class Importer(Protocol):
     def extend_path(self, folder: str) -> None: ...
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Frame:
     function: Function | None = None
     receiver: Value | None = None

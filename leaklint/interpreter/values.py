@@ -59,7 +59,7 @@ class Test(Scalar):
         self.operands = operands
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class OtherColumns(Value):
     """In a list of column names, the ones that the code has not spelled out."""
 
@@ -133,26 +133,21 @@ class Mapping(Value, Mutable):
         self.default: Value | None = None
 
 
-@dataclass(eq=False)
 class Slice(Value):
-    start: Value = NONE
-    stop: Value = NONE
-    step: Value = NONE
+    def __init__(self, start: Value = NONE, stop: Value = NONE, step: Value = NONE) -> None:
+        self.start, self.stop, self.step = start, stop, step
 
 
-@dataclass(eq=False)
 class Range(Value):
-    start: Value
-    stop: Value
-    step: Value
+    def __init__(self, start: Value, stop: Value, step: Value) -> None:
+        self.start, self.stop, self.step = start, stop, step
 
 
-@dataclass(eq=False)
 class Zipped(Value):
     """`zip(*parts)`; a part that is None counts, as `enumerate` does."""
 
-    parts: tuple[Value | None, ...]
-    start: Value | None = None
+    def __init__(self, parts: tuple[Value | None, ...], start: Value | None = None) -> None:
+        self.parts, self.start = parts, start
 
 
 class Scope(Mutable):
@@ -175,14 +170,14 @@ class Module(Value):
         self.star_imports: list[str] = []
 
 
-@dataclass(eq=False)
 class External(Value):
     """A name from outside the project, by its dotted path."""
 
-    path: str
+    def __init__(self, path: str) -> None:
+        self.path = path
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function(Value):
     node: cst.FunctionDef | cst.Lambda
     cell: Cell
@@ -223,13 +218,12 @@ class Instance(Value, Mutable):
         self.stand_in: Data | None = None
 
 
-@dataclass(eq=False)
 class Super(Value):
-    receiver: Value
-    after: Class
+    def __init__(self, receiver: Value, after: Class) -> None:
+        self.receiver, self.after = receiver, after
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Arguments:
     positional: list[Value] = field(default_factory=list)
     keywords: dict[str, Value] = field(default_factory=dict)
@@ -248,20 +242,18 @@ class Arguments:
         return Arguments(positional, self.keywords, self.open, self.nodes, self.spread)
 
 
-@dataclass(eq=False)
 class Partial(Value):
     """A callable with some arguments given: a bound method, or `functools.partial`."""
 
-    callee: Value
-    arguments: Arguments
+    def __init__(self, callee: Value, arguments: Arguments) -> None:
+        self.callee, self.arguments = callee, arguments
 
 
-@dataclass(eq=False)
 class Native(Value):
     """A callable whose meaning the analyser supplies."""
 
-    run: Callable[[Arguments], Value]
-    name: str = ""
+    def __init__(self, run: Callable[[Arguments], Value], name: str = "") -> None:
+        self.run, self.name = run, name
 
 
 def marks_in(value: Value, depth: int = 4) -> Marks:

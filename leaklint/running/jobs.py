@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _KEPT_CHARACTERS = 2_000_000
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Target:
     """The files that were named in one project."""
 

@@ -107,7 +107,7 @@ class Run(Future):
         world.waiting.append(self)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Group(Value):
     """A `with` block of tasks. It ends where it is first linked, or where the next begins."""
 

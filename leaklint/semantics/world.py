@@ -20,7 +20,7 @@ UNKNOWN: Any = object()
 _DATA = Argument(0, ("data", "X", "x", "a", "input"))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class World:
     m: Machine
     facts: Facts
@@ -36,7 +36,7 @@ class World:
     messages: dict[tuple[str, str], Value] = field(default_factory=dict)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Call:
     """A call to a library. The receiver of a method is its argument at position 0."""
 

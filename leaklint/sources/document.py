@@ -16,13 +16,13 @@ SKIPPED = "__skipped__"
 RUN = "__run__"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Document:
     path: Path
     cells: list[Cell] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Cell:
     """One code cell of a notebook, or the whole of a script."""
 

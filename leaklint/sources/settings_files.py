@@ -1,4 +1,4 @@
-"""Parses the settings files that code reads. Few runs need these parsers, so they load late."""
+"""Parses settings files. Few runs need these parsers, so they load late."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 
 
-def _yaml(raw: bytes) -> object:
+def _parse_yaml(raw: bytes) -> object:
     import yaml
 
     try:
@@ -15,7 +15,7 @@ def _yaml(raw: bytes) -> object:
         raise ValueError(error) from error
 
 
-def _toml(raw: bytes) -> object:
+def parse_toml(raw: bytes) -> object:
     import tomllib
 
     return tomllib.loads(raw.decode())
@@ -24,7 +24,7 @@ def _toml(raw: bytes) -> object:
 # By suffix. Malformed content is a ValueError.
 PARSERS: dict[str, Callable[[bytes], object]] = {
     ".json": json.loads,
-    ".yaml": _yaml,
-    ".yml": _yaml,
-    ".toml": _toml,
+    ".yaml": _parse_yaml,
+    ".yml": _parse_yaml,
+    ".toml": parse_toml,
 }
