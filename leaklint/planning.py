@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
-from leaklint.hand_overs import partners
 from leaklint.libraries.facts import Facts
 from leaklint.screening import Screen, Signs, code_of
 from leaklint.sources.limits import is_plain_python
@@ -180,6 +179,8 @@ class Planner:
     def _shared(self) -> Links:
         if len(self._files) < 2:
             return {}
+        from leaklint.hand_overs import partners
+
         root, texts = self._project.root, {path: self._text(path) for path in self._files}
         texts = {p: text for p, text in texts.items() if not holds_unit_tests(p, root, text)}
         return partners(texts, lambda paths: reached(paths, self._importers), self._facts)

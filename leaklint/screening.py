@@ -29,8 +29,8 @@ _STEP_ROLES = frozenset(
     }
 )
 _IMPORTED_AS = re.compile(r"import[ \t]+(\w+)([\w.]*)(?:[ \t]+as[ \t]+(\w+))?")
-# The second group is for an import by a call, such as `np = import_module("numpy")`.
-_ASSIGNED = re.compile(r"""(?<![\w.])(\w++) *= *(?:[\w.]*import\w*\(["']([\w.]+))?""")
+_IMPORT_BY_CALL = re.compile(r"""import\w*\(["']([\w.]+)""")
+_ASSIGNED = re.compile(rf"(?<![\w.])(\w++) *= *(?:[\w.]*{_IMPORT_BY_CALL.pattern})?")
 _RECEIVER = re.compile(r"(?<![\w.])(\w+)([\w.]*)\.\Z")
 _LONGEST_RECEIVER = 100
 _CALLED = re.compile(r"[\s\\]*\(|\s+as\b")
@@ -144,6 +144,8 @@ class Screen:
         if receiver is None:
             return None
         root, rest = receiver.groups()
+        if root not in _imported(whole) and not _IMPORT_BY_CALL.search(whole):
+            return None
         modules, rebound = _bindings(whole)
         module = modules.get(root, "")
         is_known = module.partition(".")[0] in self._facts.packages and root not in rebound
@@ -165,12 +167,18 @@ def _slices_from(code: str) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _bindings(code: str) -> tuple[dict[str, str], set[str]]:
-    """The module that each imported name stands for, and the names that are given other values."""
-    modules = {
+def _imported(code: str) -> dict[str, str]:
+    """The module that each name in an import statement stands for."""
+    return {
         alias or package: package + (module if alias else "")
         for package, module, alias in _IMPORTED_AS.findall(code)
     }
+
+
+@lru_cache(maxsize=1)
+def _bindings(code: str) -> tuple[dict[str, str], set[str]]:
+    """The same with `np = import_module("numpy")`, and the names that are given other values."""
+    modules = dict(_imported(code))
     rebound = set()
     for name, module in _ASSIGNED.findall(code):
         if module:

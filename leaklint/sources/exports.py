@@ -6,9 +6,8 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from textwrap import dedent
 
-from leaklint.sources.magics import PYTHON_MAGICS, is_foreign_cell
+from leaklint.sources.cell_languages import PYTHON_MAGICS, is_foreign_cell
 
 _NAMES = "|".join(sorted({*PYTHON_MAGICS, "run"}))
 _STRING = r"""u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
@@ -61,6 +60,8 @@ def _uncomment_cells(lines: list[str]) -> None:
 
 
 def _unquote(call: re.Match[str]) -> Iterator[str]:
+    from textwrap import dedent
+
     try:
         with warnings.catch_warnings(action="ignore"):
             arguments = ast.literal_eval(f"[{call['arguments']}]")

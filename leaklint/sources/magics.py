@@ -1,17 +1,12 @@
-"""IPython's additions to Python: which cells are Python, and what a magic line stands for."""
+"""IPython's additions to Python: what a magic line stands for."""
 
 from __future__ import annotations
 
 import re
 
+from leaklint.sources.cell_languages import PYTHON_MAGICS
 from leaklint.sources.document import RUN, SKIPPED
 
-# Magics whose body is Python.
-PYTHON_MAGICS = frozenset(
-    {"time", "timeit", "capture", "prun", "memit", "debug", "python", "python2", "python3", "pypy"}
-)
-_CELL_MAGIC = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*%%(\w+)")
-_DATABRICKS_LANGUAGE = re.compile(r"\s*%(?:(?:sql|sh|scala|r|fs)[ \t]*\n|md\b)")
 _MAGIC = re.compile(
     r"(?:(?P<targets>[\w.,()\[\]'\" \t*]+?)=\s*)?(?:!(?!=)|(?P<percent>%%?)(?P<name>[^\W\d]\w*))"
 )
@@ -23,13 +18,6 @@ _AUTOMAGIC = re.compile(
     r"|timeit|matplotlib|pylab|load|load_ext|reload_ext|autoreload|config|history|who|whos|reset"
     r"|store|tensorboard)[ \t]+(?![=(\[,\s])"
 )
-
-
-def is_foreign_cell(text: str) -> bool:
-    """Whether a magic hands the whole cell to something other than Python."""
-    if magic := _CELL_MAGIC.match(text):
-        return magic[1] not in PYTHON_MAGICS
-    return bool(_DATABRICKS_LANGUAGE.match(text))
 
 
 def mask_magic(line: str) -> str | None:

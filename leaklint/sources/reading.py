@@ -10,8 +10,8 @@ from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from leaklint.sources.cell_languages import is_foreign_cell
 from leaklint.sources.limits import MAX_CODE_BYTES, MAX_NOTEBOOK_BYTES, MEGABYTE
-from leaklint.sources.magics import is_foreign_cell
 
 NOTEBOOK_SUFFIX = ".ipynb"
 _LINE_BREAK = re.compile(r"\r\n?")
