@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from leaklint.checks.labels import label_columns
 from leaklint.checks.leak import Leak, Snippet
@@ -41,14 +42,11 @@ def timeline_of(evidence: Evidence, features: Table, label: Table | None) -> Sig
     """What shows that these rows are a time series."""
     rows = features.rows
     lags = marks_of_kind(features.marks | (label.marks if label else frozenset()), Lagged)
-    forecasts = label is not None and any(
-        read.source is own.source and read.name in (None, own.name)
-        for own in label.collapsed().reads
-        for read in features.collapsed().reads
-    )
     # Windows alone may be those of a signal that is classified, where order does not matter.
-    windows = {step.place for step in rows.resampled if step.kind == "windows" and not forecasts}
-    if lags := [lag for lag in lags if lag.place not in windows]:
+    windows = {step.place for step in rows.resampled if step.kind == "windows"}
+    if windows and not (label and _forecasts(features, label)):
+        lags = [lag for lag in lags if lag.place not in windows]
+    if lags:
         return Sign(lags[0].place, sure=True)
     if label and (step := _predicts_a_later_row(features, label)):
         return Sign(step.place, sure=True)
@@ -75,6 +73,11 @@ def timeline_of(evidence: Evidence, features: Table, label: Table | None) -> Sig
         if len(bar) > 2 or (source.kind == "stored" and evidence.settings.time_columns):
             return Sign(source.place, sure=False)
     return None
+
+
+def _forecasts(features: Table, label: Table) -> bool:
+    pairs = product(label.collapsed().reads, features.collapsed().reads)
+    return any(read.source is own.source and read.name in (None, own.name) for own, read in pairs)
 
 
 def _predicts_a_later_row(features: Table, label: Table) -> Ahead | None:

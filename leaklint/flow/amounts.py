@@ -43,6 +43,8 @@ class Amount(NamedTuple):
         return Amount(-self.constant, frozenset((p, -factor) for p, factor in self.terms))
 
     def __sub__(self, other: Amount) -> Amount:
+        if not other.terms:
+            return Amount(self.constant - other.constant, self.terms)
         return self + -other
 
     def __mul__(self, other: Amount) -> Amount:  # type: ignore[override]

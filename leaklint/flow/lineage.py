@@ -141,10 +141,10 @@ class Column(NamedTuple):
 def merged(columns: Iterable[Column], *, computed: bool = True) -> Column:
     reads: set[Read] = set()
     marks: set[Mark] = set()
-    for own_reads, own_marks, is_computed in columns:
-        reads |= own_reads
-        marks |= own_marks
-        computed = computed or is_computed
+    for column in columns:
+        reads |= column.reads
+        marks |= column.marks
+        computed = computed or column.computed
     if len(reads) > _MOST_READS and any(len(read.via) > 1 for read in reads):
         reads = _fewer_paths(reads)
     return build(Column, (frozenset(reads), frozenset(marks), computed))

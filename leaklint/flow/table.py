@@ -109,8 +109,10 @@ class Table(NamedTuple):
         return marks.union(*map(_MARKS, self.columns.values())) if self.columns else marks
 
     def collapsed(self, *, computed: bool = True) -> Column:
-        rest = [self.rest.excluding(self.columns)] if self.rest else []
-        return merged([*self.columns.values(), *rest], computed=computed)
+        columns = list(self.columns.values())
+        if self.rest:
+            columns.append(self.rest.excluding(self.columns))
+        return merged(columns, computed=computed)
 
     def column(self, name: str) -> Column:
         if name in self.columns:

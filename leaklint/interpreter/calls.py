@@ -102,7 +102,7 @@ def _bind_parameters(m: Machine, function: Function, arguments: Arguments, scope
         if value is None or (arguments.open and value is NONE and name not in given):
             value = m.unknown(name, "parameter")
         scope.variables[name] = value
-    if isinstance(declared.star_arg, cst.Param):
+    if type(declared.star_arg) is cst.Param:
         others = arguments.positional[len(ordered) :]
         scope.variables[declared.star_arg.name.value] = Sequence.of(others, "tuple")
     if declared.star_kwarg:

@@ -83,7 +83,7 @@ def _number(_: Machine, node: cst.Integer | cst.Float) -> Value:
     if len(node.value) > 100:
         return Scalar()
     try:
-        return Const(int(node.value, 0) if isinstance(node, cst.Integer) else float(node.value))
+        return Const(int(node.value, 0) if type(node) is cst.Integer else float(node.value))
     except ValueError:
         return Scalar()
 

@@ -108,7 +108,7 @@ class Loader:
             return
         m = self._m
         state = ("scope", "cell", "statement", "node", "frames", "loops", "conditional", "control")
-        saved = {name: vars(m)[name] for name in state if name in vars(m)}
+        saved = {name: getattr(m, name) for name in state if hasattr(m, name)}
         m.scope, m.frames, m.loops, m.conditional, m.control = (
             module.scope,
             [Frame()],
@@ -122,4 +122,6 @@ class Loader:
                 m.exit = None
         finally:
             self.stopped_at = Place(m.cell, m.statement, m.statement) if m.steps_left < 0 else None
-            vars(m).update(saved)
+            # Asking for `vars(m)` would slow every later use of the machine's attributes.
+            for name, value in saved.items():
+                setattr(m, name, value)

@@ -120,8 +120,8 @@ def _carried(table: Table) -> Marks:
 
 
 def one_column(table: Table, name: str) -> Column:
-    for source in table.rows.sources:
-        source.mentioned.add(name)
+    for piece in table.rows.pieces:
+        piece.source.mentioned.add(name)
     if name in table.columns:
         return table.columns[name]
     if table.lone:

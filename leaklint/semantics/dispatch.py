@@ -137,10 +137,9 @@ class Dispatcher:
         if formulas.has_formula(values):
             return formulas.later_call(m, arguments, lambda given: self._unknown(name, given))
         marks = all_marks(values) | arguments.spread
-        marks = marks.difference(
-            steer for steer in marks_of_kind(marks, Steer) if steer.use == "idle"
-        )
-        scoring.report(m, marks)
+        if marks:
+            marks -= {steer for steer in marks_of_kind(marks, Steer) if steer.use == "idle"}
+            scoring.report(m, marks)
         if suggests(name, "metric") and marks_of_kind(marks, Prediction):
             return Scalar(scoring.judged(self.world, values))
         if not known and (
