@@ -12,7 +12,7 @@ from leaklint.libraries.facts import Facts
 from leaklint.libraries.words import suggests, words_for
 from leaklint.sources.exports import restore
 from leaklint.sources.reading import Source
-from leaklint.sources.tokens import CLOSERS, OPENERS, tokenize, without_prose, words_of
+from leaklint.sources.tokens import CLOSERS, OPENERS, STRING_OR_COMMENT, without_prose, words_of
 
 # Every finding needs a step: a call with one of these roles, or a split or shift made by hand.
 _STEP_ROLES = frozenset(
@@ -37,6 +37,8 @@ _CALLED = re.compile(r"[\s\\]*\(|\s+as\b")
 _PASSED = re.compile(r"[\s\\]*[(,)]")
 _NEXT_ROW = re.compile(r"\[\s*\w+\s*\+")
 _COLUMN_STORE = re.compile(r"""\[["'][^\]\n]{0,200}\](?:\[\w+\])?\s*=(?!=)""")
+# Only a colon that follows a value.
+_BRACKET_OR_COLON = re.compile(r"[][(){}]|(?<![\[,: \t])[ \t]*+:(?!=)")
 _ITEM_FROM_NEXT = re.compile(r"\[(\w+)\]\s*=.{0,200}\[\1\s*\+")
 
 
@@ -154,15 +156,14 @@ class Screen:
 
 def _slices_from(code: str) -> bool:
     """Whether it has a slice with a start, as `rows[n:]` is. The later side of a cut is one."""
-    brackets, previous = [""], ""
-    for token in tokenize(code):
-        if token.text in OPENERS:
-            brackets.append(token.text)
-        elif token.text in CLOSERS:
-            del brackets[token.depth + 1 :]
-        elif token.text == ":" and brackets[-1] == "[" and previous not in ("[", ",", ":"):
+    brackets = [""]
+    for mark in _BRACKET_OR_COLON.findall(STRING_OR_COMMENT.sub("s", code)):
+        if mark in OPENERS:
+            brackets.append(mark)
+        elif mark in CLOSERS:
+            del brackets[max(len(brackets) - 1, 1) :]
+        elif brackets[-1] == "[":
             return True
-        previous = token.text
     return False
 
 

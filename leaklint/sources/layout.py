@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from leaklint.sources.tokens import STRING
+from leaklint.sources.tokens import STRING_OR_COMMENT
 
-_STRING_OR_COMMENT = re.compile(rf"""(\#[^\n]* | {STRING} | ['"][^\n]*)""", re.VERBOSE | re.DOTALL)
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 
 
@@ -44,7 +43,7 @@ def logical_lines(code: str) -> list[Line] | None:
 
 def _shape(code: str) -> str:
     """The same lines without comments, and with round brackets for all brackets and strings."""
-    pieces = _STRING_OR_COMMENT.split(code)
+    pieces = STRING_OR_COMMENT.split(code)
     pieces[1::2] = [
         "" if piece[0] == "#" else "(" + "\n" * piece.count("\n") + ")" for piece in pieces[1::2]
     ]

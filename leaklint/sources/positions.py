@@ -33,25 +33,25 @@ class Extent(NamedTuple):
 class _Recorder(CodegenState):
     """Generates the module's code, noting the tokens at which the wanted nodes start and end."""
 
-    def __init__(self, module: cst.Module, wanted: set[cst.CSTNode]) -> None:
+    def __init__(self, module: cst.Module, wanted: set[int]) -> None:
         super().__init__(module.default_indent, module.default_newline)
         self.wanted = wanted
         self.starts: dict[cst.CSTNode, int] = {}
         self.ends: dict[cst.CSTNode, int] = {}
 
     def before_codegen(self, node: cst.CSTNode) -> None:
-        if node in self.wanted:
+        if id(node) in self.wanted:
             self.starts[node] = len(self.tokens)
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        if node in self.wanted:
+        if id(node) in self.wanted:
             self.ends.setdefault(node, len(self.tokens))
 
     def record_syntactic_position(  # type: ignore[override]
         self, node: cst.CSTNode, **_: cst.CSTNode | None
     ) -> AbstractContextManager[None]:
-        is_block = isinstance(node, cst.BaseSuite)
-        return self._record(node) if node in self.wanted and not is_block else _UNRECORDED
+        is_recorded = id(node) in self.wanted and not isinstance(node, cst.BaseSuite)
+        return self._record(node) if is_recorded else _UNRECORDED
 
     @contextmanager
     def _record(self, node: cst.CSTNode) -> Iterator[None]:
@@ -66,7 +66,8 @@ def locate(cell: Cell, nodes: Iterable[cst.CSTNode]) -> dict[cst.CSTNode, Extent
     This is far quicker if the statements that hold the nodes are among them.
     """
     bounds = {node: _bounds(node) for node in nodes}
-    wanted = {edge for first, last, _ in bounds.values() for edge in (first, last)}
+    # By id, as a node's own hash is a call to Python code.
+    wanted = {id(edge) for first, last, _ in bounds.values() for edge in (first, last)}
     by_first = defaultdict(list)
     for node, (first, _, _) in bounds.items():
         by_first[first].append(node)
@@ -86,7 +87,7 @@ def locate(cell: Cell, nodes: Iterable[cst.CSTNode]) -> dict[cst.CSTNode, Extent
     return extents
 
 
-def _parts(cell: Cell, wanted: set[cst.CSTNode]) -> Iterator[tuple[cst.CSTNode, int]]:
+def _parts(cell: Cell, wanted: set[int]) -> Iterator[tuple[cst.CSTNode, int]]:
     """The parts of the tree whose first row is known. Those with a wanted statement come first."""
     if not cell.starts:
         yield cell.module, 0
@@ -100,14 +101,14 @@ def _parts(cell: Cell, wanted: set[cst.CSTNode]) -> Iterator[tuple[cst.CSTNode, 
     yield from others
 
 
-def _holds(statement: cst.CSTNode, wanted: set[cst.CSTNode]) -> bool:
+def _holds(statement: cst.CSTNode, wanted: set[int]) -> bool:
     """Whether it, or a statement inside it, is wanted."""
     pending: list[Any] = [statement]
     while pending:
         part = pending.pop()
         if isinstance(part, (tuple, list)):
             pending += part if not isinstance(part, Deferred) or part.is_parsed else ()
-        elif part in wanted:
+        elif id(part) in wanted:
             return True
         else:
             pending += [getattr(part, name) for name in _block_fields(part.__class__)]

@@ -31,9 +31,14 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-# Prose, or in a group, a string that is passed over whole.
+# Each choice starts with a plain character, which lets a search skip all the others.
+STRING_OR_COMMENT = re.compile(
+    rf"""(\#[^\n]* | {STRING} | '[^\n]* | "[^\n]*)""", re.VERBOSE | re.DOTALL
+)
+# Prose, or in a group, the code up to the next that may be prose.
 _PROSE = re.compile(
-    rf"""\#[^\n]* | \n[ \t]*+r?(?:{_LONG_STRING})(?=[ \t]*\n) | ({STRING} | ['"][^\n]*)""",
+    rf"""\#[^\n]* | \n[ \t]*+r?(?:{_LONG_STRING})(?=[ \t]*\n)
+    | ((?:[^\#'"\n]++ | \n(?![ \t]*+r?['"]) | {STRING} | ['"][^\n]*)++)""",
     re.VERBOSE | re.DOTALL,
 )
 _ONLY_WORDS = bytes(
