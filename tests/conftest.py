@@ -48,7 +48,6 @@ def notebook():
 @pytest.fixture
 def fake_engine(monkeypatch):
     """Replaces the engine with fake_engine.py, and gives the leak rules one plain wording."""
-    from dataclasses import replace
 
     from leaklint import catalogue
 
@@ -60,7 +59,7 @@ def fake_engine(monkeypatch):
 
     def rule(code):
         found = real_rule(code)
-        return found if found.family == "analysis" else replace(found, wordings=wordings)
+        return found if found.family == "analysis" else found._replace(wordings=wordings)
 
     monkeypatch.setattr(catalogue, "rule", rule)
     monkeypatch.setitem(sys.modules, "leaklint.analysis", fake_engine)
