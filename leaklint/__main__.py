@@ -16,8 +16,10 @@ def start() -> None:
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     except SystemExit as ending:
-        if sys.argv[1:2] == ["check"] and ending.code in (0, 1):
-            # All is written and flushed, and Python would only go on to free objects one by one.
+        # A check has flushed all that it wrote, and Python would only go on to free its objects.
+        # Only a pool of processes leaves work for the clean-up.
+        is_done = sys.argv[1:2] == ["check"] and "multiprocessing" not in sys.modules
+        if is_done and ending.code in (0, 1):
             os._exit(ending.code == 1)
         raise
 
