@@ -57,6 +57,7 @@ ON_SCALARS = {
     "open",
     "outcome",
 }
+_TAKE_FORMULAS = {"column", "alias", "over", "with-columns", "filter", "group", "merge", "sort"}
 _ON_TASKS = {"start-task", "chain", "outcome"}
 
 
@@ -87,17 +88,7 @@ class Dispatcher:
             if containers.is_name(first) or isinstance(first, OneOf):
                 named = formulas.column_formula(m, first)
                 arguments = Arguments([named, *others], arguments.keywords)
-        lazy = entry.role in (
-            "column",
-            "alias",
-            "over",
-            "with-columns",
-            "filter",
-            "group",
-            "merge",
-            "sort",
-        )
-        if not lazy and formulas.has_formula(arguments.values()):
+        if entry.role not in _TAKE_FORMULAS and formulas.has_formula(arguments.values()):
             return formulas.later_call(
                 m,
                 arguments,

@@ -52,3 +52,6 @@ class Place(NamedTuple):
     cell: Cell
     node: cst.CSTNode
     statement: cst.CSTNode
+
+    def __hash__(self) -> int:
+        return id(self.node)  # Each node's own hash would be a call to Python code.
