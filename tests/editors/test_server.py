@@ -146,6 +146,21 @@ def test_documents_that_are_not_plain_files(editor, script, write, notebook, tmp
 
 
 @pytest.mark.parametrize(
+    ("scaling", "line"),
+    [
+        (SCALING, 10),
+        (f'# START_CELL_MAGIC("time", "")\n{SCALING}# END_CELL_MAGIC\n', 11),
+        (f'get_ipython().run_line_magic("time", " {SCALING.strip()}")\n', 10),
+    ],
+)
+def test_magics_as_jupyterlab_rewrites_them(editor, script, scaling, line):
+    shell = 'get_ipython().run_cell_magic("bash", "", """echo one\necho two""")\n'
+    text = f"{IMPORTS}{shell}\n\n{scaling}\n\n{TRAINING}"
+    uri = script(text, ".virtual_documents/magics.ipynb")
+    assert places(editor.diagnostics(uri)) == [("LK101", line)]
+
+
+@pytest.mark.parametrize(
     ("statement", "ending"),
     [
         (SCALING, "(X)  # leaklint: ignore[LK101]\n"),
