@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from leaklint.findings import Finding, Outcome
 from leaklint.running.jobs import Job, Target, Worker, plan_jobs
 from leaklint.running.selection import settle
 from leaklint.running.wording import Candidate
-from leaklint.settings import load_settings
+from leaklint.settings import Settings, load_settings
+from leaklint.sources.discovery import matches
 from leaklint.sources.project import Project
 from leaklint.sources.reparsing import Reparsers
 
@@ -31,7 +34,7 @@ class Review:
         self, root: Path, texts: Mapping[Path, str], reparsers: Mapping[Path, Reparsers]
     ) -> None:
         """`texts` are the files to check. Bad settings raise `ConfigurationError`."""
-        settings = load_settings(root)
+        settings = _for_mirrors(load_settings(root), root, texts)
         self._project = project = _EditedProject(root, settings.exclude, texts)
         project.reparsers = reparsers
         self._target = Target(project, settings, {p for p in texts if not project.excludes(p)})
@@ -72,6 +75,25 @@ class Review:
             [result] = self._worker.run([job])
             self._results[job] = result.candidates, {*job.entries, *self._project.dependencies}
         return self._results[job][0]
+
+
+def _for_mirrors(settings: Settings, root: Path, paths: Iterable[Path]) -> Settings:
+    """A notebook that was sent as a script takes over from its saved copy, with its settings."""
+
+    def exactly(path: Path) -> str:
+        return "/" + re.sub(r"[][*?\\]", r"\\\g<0>", path.relative_to(root).as_posix())
+
+    exclude, ignores = list(settings.exclude), list(settings.per_file_ignores)
+    for script in paths:
+        if script.name.endswith(".ipynb.py") and not script.exists():
+            saved = script.with_suffix("")
+            exclude.append(exactly(script if matches(settings.exclude, root, saved) else saved))
+            ignores += [
+                (exactly(script), codes)
+                for pattern, codes in settings.per_file_ignores
+                if matches((pattern,), root, saved)
+            ]
+    return replace(settings, exclude=tuple(exclude), per_file_ignores=tuple(ignores))
 
 
 def _touching(path: Path, candidates: list[Candidate]) -> set[Candidate]:

@@ -262,3 +262,27 @@ def test_without_pygls_the_command_says_what_to_install():
     program = "import sys; sys.modules['pygls'] = None; from leaklint.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "server"], capture_output=True, text=True)
     assert done.returncode == 2 and 'pip install ".[server]"' in done.stderr
+
+
+@pytest.mark.parametrize(
+    "setting", ['exclude = ["scratch_*.ipynb"]', 'per-file-ignores = {"*.ipynb" = ["LK1"]}']
+)
+def test_a_notebook_sent_as_a_script_has_the_notebooks_settings(editor, script, write, setting):
+    write("leaklint.toml", setting)
+    assert not editor.diagnostics(script(LEAKY, ".virtual_documents/scratch_1.ipynb"))
+
+
+def test_a_notebook_sent_as_a_script_replaces_its_saved_copy(editor, script, write, notebook):
+    write("leaklint.toml", "")
+    write("model [1].ipynb", notebook(CALLER))
+    write("helper.py", HELPER)
+    script(CALLER.replace("X = scale(X)\n", ""), ".virtual_documents/model [1].ipynb")
+    assert not editor.diagnostics(script(HELPER, "helper.py"))
+
+
+def test_a_notebook_sent_as_a_script_can_still_be_run_by_another(editor, script, write, notebook):
+    write("leaklint.toml", "")
+    write("load.ipynb", notebook(IMPORTS))
+    script(IMPORTS, ".virtual_documents/load.ipynb")
+    text = 'get_ipython().run_line_magic("run", " load.ipynb")\n' + SCALING + TRAINING
+    assert places(editor.diagnostics(script(text, ".virtual_documents/b.ipynb"))) == [("LK101", 1)]
