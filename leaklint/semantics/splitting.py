@@ -127,8 +127,12 @@ def folds_of(call: Call, splitter: Value | None, rows: Rows) -> Cut:
     """The cut that a `cv` argument makes of these rows."""
     if isinstance(splitter, Folds):
         return splitter.cut
+    if cut := _only_fold(splitter):
+        return cut
     component = component_of(splitter)
     if component and component.role == "splitter":
+        if component_of(wrapped := component.made_by.get("folds")):
+            return folds_of(call, wrapped, rows)
         once = component.made_by.const("folds") == 1
         return make_cut(component.made_by, rows, folds=not once)
     if splitter is None or isinstance(splitter, (Const, Scalar)):
@@ -136,6 +140,18 @@ def folds_of(call: Call, splitter: Value | None, rows: Rows) -> Cut:
         key = ("folds", rows.pieces, rows.order, rows.resampled, splitter and key_of(splitter))
         return call.m.flow.once(key, lambda: Cut("folds", rows, earlier))
     return Cut("folds", rows, keeps_groups=True, keeps_time=True)
+
+
+def _only_fold(splitter: Value | None) -> Cut | None:
+    """The cut of `[(train, test)]`, which hands over one fold of a loop that is in view."""
+    folds = containers.items_of(splitter) if isinstance(splitter, Sequence) else None
+    sides = containers.items_of(folds[0]) if folds and len(folds) == 1 else None
+    parts = [side.table.rows.parts[-1:] for side in sides or () if isinstance(side, Data)]
+    found = [part for last in parts for part in last]
+    if [part.side for part in found] != [TRAIN, TEST]:
+        return None
+    train, test = found
+    return train.cut if train.cut is test.cut else None
 
 
 @role("folds")

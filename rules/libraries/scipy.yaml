@@ -13,6 +13,9 @@ calls:
   - role: statistic
     names: [stats.mode, stats.iqr, stats.boxcox_normmax]
   - role: statistic
+    names: [sparse.linalg.norm]
+    arguments: {axis: {position: 2}}
+  - role: statistic
     names: [stats.skew, stats.kurtosis]
     traits: [counts]
   - role: statistic

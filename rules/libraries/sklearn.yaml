@@ -112,6 +112,9 @@ calls:
     traits: [stratifies]
     arguments: *folds
   - role: splitter
+    names: [model_selection.check_cv]
+    arguments: {folds: {position: 0, keyword: cv}, shuffle: {default: false}}
+  - role: splitter
     names: [model_selection.LeaveOneOut, model_selection.LeavePOut]
     arguments: {shuffle: {default: false}}
   - role: splitter
@@ -153,6 +156,9 @@ calls:
     names: [model_selection.cross_val_predict]
     traits: [predicts]
     arguments: *cross-validation
+  - role: take
+    names: [utils._safe_indexing]
+    arguments: {indices: {position: 1}, axis: {keyword: axis}}
   - role: shuffle
     names: [utils.shuffle]
     traits: [variadic]

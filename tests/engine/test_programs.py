@@ -29,6 +29,19 @@ SCORE = "print(Forest().fit(A, a).score(B, b))\n"
 TRIAL = XY + SPLIT + SCORE
 
 PROGRAMS = {
+    "one fold at a time, each with its own scaler": XY
+    + """\
+from sklearn.model_selection import check_cv
+for fold in check_cv(KFold(3)).split(X, y):
+    own = StandardScaler().fit(X.iloc[fold[0]]).transform(X)
+    print(cross_val_score(Forest(), own, y, cv=[fold]))
+""",
+    "one fold at a time, with the scaler of all rows": XY
+    + """\
+for train, test in KFold(3).split(X, y):
+    shared = StandardScaler().fit_transform(X)  # LK104
+    print(cross_val_score(Forest(), shared, y, cv=[(train, test)]))
+""",
     "a lead is reported without a model, and the label is not": """
 df["target"] = df["open"].shift(-5)
 df["prev"] = df["open"].shift(-1)  # LK401
