@@ -1,10 +1,10 @@
 # What rewriting needs to know of libraries, by the last part of each name. An API that is not
 # listed is never rewritten. A list inside a list stands for its items.
 
+vectorisers: &vectorisers [CountVectorizer, TfidfVectorizer]
 # Their columns are the words or features that they found in the rows they were fitted on.
 variable-width: &variable-width
-  [CountVectorizer, TfidfVectorizer, VarianceThreshold, SelectFromModel, RFECV,
-   GenericUnivariateSelect]
+  [*vectorisers, VarianceThreshold, SelectFromModel, RFECV, GenericUnivariateSelect]
 # Fitted twice on the same rows, they give the same result.
 repeatable: &repeatable
   [StandardScaler, MinMaxScaler, MaxAbsScaler, RobustScaler, PowerTransformer, SimpleImputer,
@@ -28,7 +28,10 @@ array-resamples: [fit_sample]
 non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox, embedding_lookup]
 cross-validations: [cross_val_score, cross_validate, cross_val_predict, learning_curve]
 searches: [GridSearchCV, RandomizedSearchCV, HalvingGridSearchCV, HalvingRandomSearchCV]
-row-folds: [KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit]
+row-folds: &row-folds [KFold, StratifiedKFold, ShuffleSplit, StratifiedShuffleSplit]
+splitters:
+  [*row-folds, RepeatedKFold, RepeatedStratifiedKFold, GroupKFold, StratifiedGroupKFold,
+   GroupShuffleSplit, TimeSeriesSplit, LeaveOneOut, LeaveOneGroupOut]
 # They hold rows out in a way that the analysis does not follow as far as the model.
 unfollowed-splits:
   [split_by_idx, split_by_idxs, split_by_rand_pct, split_by_valid_func, split_from_df,
@@ -73,7 +76,7 @@ to-pandas: &to-pandas [DataFrame, Series, get_dummies, drop, merge, concat, fill
 keeping-methods: &keeping-methods
   [copy, astype, fillna, replace, rename, reset_index, set_index, assign, map, applymap, clip,
    round, abs, select_dtypes, to_frame, lower, upper, strip, isnull, isna, notnull, notna, ffill,
-   bfill, interpolate, toarray, todense, tocsr, to_numpy, as_matrix, tolist, to_list]
+   bfill, interpolate, add_prefix, add_suffix, toarray, todense, tocsr, to_numpy, as_matrix, tolist, to_list]
 keeping-functions: &keeping-functions
   [*booster-tables, array, asarray, list, csr_matrix, pad_sequences, to_categorical, DataFrame,
    Series, get_dummies, log, log1p, sqrt, abs, nan_to_num, float32, scale, normalize, tensor,
@@ -91,16 +94,20 @@ matrices:
    select_dtypes, read_csv, read_table, read_parquet, transform, fit_transform]
 # Their result may be sparse, and then has no `len`.
 maybe-sparse: [transform, fit_transform, hstack, vstack, csr_matrix, tocsr]
-masks: [isin, isnull, isna, notnull, notna, duplicated, between, contains]
+masks: &masks [isin, isnull, isna, notnull, notna, duplicated, between, contains]
 # Calls that can be made early, or twice, to the same effect.
 pure: &pure
-  [len, list, int, round, array, asarray, astype, ravel, copy, to_numpy, tolist, drop, isnull, isna,
+  [len, list, int, round, array, asarray, astype, ravel, reshape, copy, to_numpy, tolist, drop, isnull, isna,
    notnull, notna, isin]
-# Calls that can be made again in each fold, and leave every row in its place.
+# Calls that can be made again in each fold: they are not random, and do no more than give a value
+# or print it.
 replayable:
   [*pure, *fits, *statistics, *to-array, *to-pandas, *keeping-methods, *keeping-functions,
-   *applying-methods, *side-by-side, *end-to-end, reshape, range, str, float, format, value_counts,
-   groupby]
+   *applying-methods, *side-by-side, *end-to-end, *counts, *masks, range, str, float, format,
+   value_counts, groupby, agg, apply, unique, where, select, cut, qcut, any, all, set, sorted, dict,
+   zip, enumerate, items, keys, to_dict, split, join, add_prefix, add_suffix, dropna, sort_values,
+   reindex, exp, floor, ceil, sin, cos, iinfo, finfo, memory_usage, startswith, to_datetime,
+   to_numeric, squeeze, flatten, ones, zeros, multiply, isinf, isfinite, isnan, remove, filter, append, LabelEncoder, print]
 list-changes: [append, extend, insert, sort, reverse, remove, clear, pop, update, resize]
 lazy: [map, filter, zip, iter, enumerate, reversed, open, chain]
 # Their functions change the rows of an argument only in the ways that the fixes know of.

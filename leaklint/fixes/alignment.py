@@ -26,6 +26,7 @@ from leaklint.fixes.syntax import (
     items,
     need,
     receiver,
+    root,
     target_of,
     value_of,
     walk,
@@ -65,11 +66,28 @@ class Alignment(Operations):
     def origin_at(self, name: str, at: Step) -> Origin:
         return self._from_callers(self._local_at(name, at))
 
+    def origin_from(self, node: cst.BaseExpression, at: Step) -> Origin:
+        """The rows of an expression in a function, whose outer variables are as they are `at`."""
+        if self.outline.step(node).scope is at.scope:
+            return self.origin(node)
+        while not isinstance(node, cst.Name):
+            node = need(self.kept(node), "its rows are made inside the function")
+        need(self._is_outer(node), "it is the function's own")
+        return self.origin_at(node.value, at)
+
     def origin_in_call(self, node: cst.BaseExpression, call: cst.Call) -> Origin:
         """The rows that an expression inside a function has during one of its calls."""
         function = need(self.functions.callee(call), "not the file's own function")
-        given = _argument_behind(self._local(node), function, call)
-        return self.origin(given or node)
+        inner = self._local(node)
+        if given := _argument_behind(inner, function, call):
+            return self.origin(given)
+        is_outer = isinstance(name := root(node), cst.Name) and self._is_outer(name)
+        is_only_call = self.functions.sites(function) == [call]
+        return self.origin(node) if is_outer or is_only_call else Origin((call, inner))
+
+    def _is_outer(self, name: cst.Name) -> bool:
+        at = self.outline.step(name)
+        return self.outline.home(name.value, at) is not at.scope
 
     def require_table(self, node: cst.BaseExpression) -> None:
         """Refuse an iterator, which cannot be split or read twice."""
@@ -111,7 +129,7 @@ class Alignment(Operations):
             if len(counts) == 1 or called(node) in (*knowledge.SIDE_BY_SIDE, "concatenate"):
                 most = counts.most_common(1)[0][0]
                 return self._local(next(part for part in parts if self.origin(part) == most))
-        if whole := self.sliced(node) or self.masked(node):
+        if whole := self.sliced(node) or self.masked(node) or self.arranged(node):
             return Origin(node, node, self._local(whole))
         return self._result(node, None) or Origin(node, node)
 

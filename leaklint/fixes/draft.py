@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from itertools import count, dropwhile, pairwise, takewhile
 from typing import Literal, NamedTuple
@@ -98,23 +99,23 @@ class Draft:
     @contextmanager
     def if_possible(self) -> Iterator[None]:
         """A part of the rewrite that is left out, as a whole, if it is refused."""
-        saved = (
-            dict(self._requests),
-            set(self._taken),
-            dict(self.written),
-            dict(self.notes),
-            self.safety,
-        )
+        saved = {name: copy(value) for name, value in vars(self).items() if name != "_outline"}
         try:
             yield
         except RefusedError:
-            self._requests, self._taken, self.written, self.notes, self.safety = saved
+            vars(self).update(saved)
 
     def fresh(self, name: str) -> str:
         """A name that the file does not use."""
         options = (name if number == 1 else f"{name}_{number}" for number in count(1))
         self._taken.add(chosen := next(option for option in options if option not in self._taken))
         return chosen
+
+    def named(self, meaning: str, name: str) -> str:
+        """A fresh name, which is the same each time that the same thing is meant."""
+        if meaning not in self.written:
+            self.written[meaning] = self.fresh(name)
+        return self.written[meaning]
 
     def imported(self, module: str, name: str, at: Step, alias: str | None = None) -> str:
         """The name by which a library's function can be called at a statement."""
@@ -142,6 +143,14 @@ class Draft:
         else:
             self.before(at.top, line)
         return local
+
+    def qualified(self, module: str, name: str, at: Step) -> str:
+        """Like `imported`, but through the file's own name for the module, if it has one."""
+        imports = (step for step in self._outline.steps if isinstance(step.node, cst.Import))
+        for local in (change.name for step in imports for change in step.changes):
+            if self._outline.imported(cst.Name(local), at) == module:
+                return f"{local}.{name}"
+        return self.imported(module, name, at)
 
     def edits(self) -> tuple[Edit, ...]:
         by_cell: dict[Cell, list[_Request]] = defaultdict(list)

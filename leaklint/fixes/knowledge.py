@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import yaml
-
 from leaklint.catalogue import rules_folder
+from leaklint.rule_files import read_rule_file
 
-_FACTS = yaml.load((rules_folder() / "fixes.yaml").read_bytes(), Loader=yaml.CSafeLoader)
+_FACTS = read_rule_file(rules_folder() / "fixes.yaml")
 
 
 def _flat(listed: Any) -> frozenset[str]:
@@ -21,6 +20,7 @@ def _names(kind: str) -> frozenset[str]:
     return _flat(_FACTS[kind])
 
 
+VECTORISERS = _names("vectorisers")
 VARIABLE_WIDTH = _names("variable-width")
 REPEATABLE = _names("repeatable")
 TRANSFORMERS = _names("transformers")
@@ -33,6 +33,7 @@ ARRAY_RESAMPLES = _names("array-resamples")
 NON_NEGATIVE = _names("non-negative")
 CROSS_VALIDATIONS = _names("cross-validations")
 SEARCHES = _names("searches")
+SPLITTERS = _names("splitters")
 ROW_FOLDS = _names("row-folds")
 UNFOLLOWED_SPLITS = _names("unfollowed-splits")
 GAP_TOLERANT_PACKAGES = _names("gap-tolerant-packages")
@@ -66,8 +67,11 @@ LAZY = _names("lazy")
 FAMILIAR_PACKAGES = _names("familiar-packages")
 
 # The rewrites are written in terms of these.
+NORMALISE, NORM = "normalize", "norm"
 TOKENIZER = "Tokenizer"
 STATELESS = "FunctionTransformer"
 SPLIT = "train_test_split"
 MODEL_SELECTION = "sklearn.model_selection"
 PREPROCESSING = "sklearn.preprocessing"
+# What a rewrite may take a star import to give.
+STARRED = frozenset({f"{MODEL_SELECTION}.{SPLIT}"})

@@ -158,8 +158,9 @@ def assigned_name(step: Step) -> str:
     return need(target.value if isinstance(target, cst.Name) else None, "not a plain assignment")
 
 
-def is_plain_reference(node: cst.CSTNode) -> bool:
+def is_plain_reference(node: cst.CSTNode, *, joins: bool = False) -> bool:
     """Whether an expression only picks data out, so that it can be written twice."""
     calls = (inner for inner in walk(node) if isinstance(inner, cst.Call))
-    cheap = knowledge.PURE | knowledge.KEEPING_METHODS | knowledge.KEEPING_FUNCTIONS | {"reshape"}
+    cheap = knowledge.PURE | knowledge.KEEPING_METHODS | knowledge.KEEPING_FUNCTIONS
+    cheap |= knowledge.END_TO_END if joins else set()
     return all(called(call) in cheap and "inplace" not in keywords(call) for call in calls)

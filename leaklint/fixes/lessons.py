@@ -24,6 +24,7 @@ from leaklint.fixes.syntax import (
     positional,
     receiver,
     variables,
+    walk,
 )
 
 Replacements = dict[cst.CSTNode, str]
@@ -35,8 +36,8 @@ class Writer(Protocol):
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         """Code for the rows to learn from. `text` stands in for the expression's own code."""
 
-    def twice(self, data: cst.BaseExpression) -> str:
-        """Code for a value that will be written more than once."""
+    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
+        """Code for a value that will be written more than once; `in_place` keeps its own."""
 
     def library(self, module: str, name: str) -> str:
         """The name by which a library's class can be called."""
@@ -103,7 +104,7 @@ def is_tally(call: cst.Call) -> bool:
 def summarised_by(alignment: Alignment, call: cst.Call) -> cst.BaseExpression:
     """The rows that a statistic or a tally is taken over."""
     if grouping := grouping_of(call):
-        need(called(call) in knowledge.AGGREGATES, "not an aggregate")
+        need(called(call) in knowledge.AGGREGATES or reduces(call), "not an aggregate")
         _keys(alignment, grouping)
         return need(receiver(grouping), "no table")
     if called(call) == "Counter":
@@ -115,6 +116,15 @@ def summarised_by(alignment: Alignment, call: cst.Call) -> cst.BaseExpression:
     subject = subject_of(alignment, call)
     need(not alignment.is_view(subject), "the groups are made elsewhere")
     return subject
+
+
+def reduces(call: cst.Call) -> bool:
+    """Whether it applies a plain statistic to each group, whatever the order of its rows."""
+    function = argument(call, 0) if called(call) == "apply" and grouping_of(call) else None
+    if not isinstance(function, cst.Lambda):
+        return False
+    inner = {called(node) for node in walk(function.body) if node is not function.body} - {""}
+    return called(function.body) in knowledge.SUMMARIES and inner <= knowledge.KEEPING_FUNCTIONS
 
 
 def _keys(alignment: Alignment, grouping: cst.Call) -> list[cst.BaseExpression]:
@@ -163,7 +173,7 @@ def group_fill(alignment: Alignment, call: cst.Call) -> cst.Call | None:
         return None
     outer = alignment.outline.parent.get(alignment.outline.parent[function])
     is_fill = normal(code(function.body)) == normal(f"{code(owner)}.fillna({code(call)})")
-    is_grouped = isinstance(outer, cst.Call) and called(outer) == "transform" and grouping_of(outer)
+    is_grouped = outer and called(outer) in ("transform", "apply") and grouping_of(outer)
     return plain_call(outer) if is_fill and is_grouped else None
 
 

@@ -6,6 +6,7 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
+from leaklint.fixes.columns import keeps_columns
 from leaklint.fixes.operations import counted
 from leaklint.fixes.outline import Step
 from leaklint.fixes.syntax import (
@@ -46,7 +47,9 @@ def moved(
             if isinstance(rows, cst.Name) and alignment.origin(name) == alignment.origin(rows):
                 replacing[name] = rows.value
                 continue
-        column = outline.parent[name]
+        column, used = outline.parent[name], outline.columns_used(name)
+        if used and is_visible and keeps_columns(alignment, name, to, used):
+            continue
         if isinstance(column, cst.Subscript) and (source := _assigned_to(alignment, column)):
             replacing[column] = operand(moved(alignment, source, to, rows))
             continue

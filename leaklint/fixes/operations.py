@@ -29,7 +29,7 @@ from leaklint.fixes.syntax import (
 )
 
 _NOT_COLUMNS = ("T", "columns", "shape", "dtypes", "size", "loc", "iloc", "data", "target")
-_RELABELS = ("reset_index", "rename", "to_frame", "astype", "fillna")
+_RELABELS = ("reset_index", "rename", "to_frame", "astype", "fillna", "reindex")
 
 
 class Operations:
@@ -131,8 +131,8 @@ class Operations:
 
     def _looks_up(self, merge: cst.Call, right: cst.BaseExpression) -> bool:
         """Whether it is a left join to a table that has one row for each key."""
-        keys, named = strings(keywords(merge).get("on")), keywords(merge)
-        if not keys or literal(named.get("how")) != "left" or "sort" in named:
+        named = keywords(merge)
+        if "on" not in named or literal(named.get("how")) != "left" or "sort" in named:
             return False
         if isinstance(right, cst.Name):
             if any(change.moves_rows for _, change in self.outline.changed_since_binding(right)):
@@ -141,7 +141,8 @@ class Operations:
         while called(right) in _RELABELS and (owner := receiver(right)):
             right = owner
         grouping = grouping_of(right) if called(right) in knowledge.AGGREGATES else None
-        return grouping is not None and strings(argument(grouping, 0, "by")) == keys
+        by, keys = argument(grouping, 0, "by") if grouping else None, strings(named["on"])
+        return by is not None and (strings(by) == keys if keys else self._is_still(named["on"], by))
 
     def is_library_function(self, call: cst.Call) -> bool:
         name = root(call.func)
@@ -160,6 +161,14 @@ class Operations:
                     return step is not None and isinstance(step.node, cst.For)
                 return isinstance(literal(self.outline.definition(index) or index), str)
             if isinstance(current, cst.Attribute) and current.attr.value != "values":
+                return True
+        return False
+
+    def may_be_sparse(self, data: cst.BaseExpression) -> bool:
+        for node in self.lineage(data):
+            if called(node) in ("list", "tolist", "to_list") or isinstance(node, cst.ListComp):
+                return False
+            if called(node) in knowledge.MAYBE_SPARSE:
                 return True
         return False
 
@@ -221,6 +230,8 @@ class Operations:
     def side_by_side(self, node: cst.BaseExpression) -> list[cst.BaseExpression]:
         if not isinstance(node, cst.Call):
             return []
+        if (owner := receiver(node)) and len(positional(node)) == 1 and _joins_by_index(node):
+            return [owner, positional(node)[0]] if self.is_pandas(owner) else []
         across = called(node) in knowledge.END_TO_END and literal(argument(node, 1, "axis")) == 1
         parts = items(argument(node, 0)) if across or called(node) in knowledge.SIDE_BY_SIDE else []
         name = self.outline.imported(node.func, self.outline.step(node)) if parts else None
@@ -261,6 +272,13 @@ class Operations:
             return without_indexer(node.value)
         return None
 
+    def arranged(self, node: cst.CSTNode) -> cst.BaseExpression | None:
+        """The frame that is sorted, sampled, or cleared of the gaps in named columns."""
+        if not isinstance(node, cst.Call) or self.is_library_function(node):
+            return None
+        drops = called(node) == "dropna" and "subset" in keywords(node)
+        return receiver(node) if drops or called(node) in ("sort_values", "sample") else None
+
     def divided(self, part: cst.CSTNode, *, training: bool = False) -> cst.BaseExpression | None:
         """What a split was given, if this variable is one of its parts, or its training part."""
         outline = self.outline
@@ -275,12 +293,18 @@ class Operations:
             return None
         return argument(split, names.index(code(part)) // 2)
 
-    def masked(self, node: cst.CSTNode) -> cst.BaseExpression | None:
+    def masked(self, node: cst.CSTNode | None) -> cst.BaseExpression | None:
         """The operand of `rows[test]` or `rows.loc[test, ...]`."""
         if isinstance(node, cst.Subscript) and self.is_mask(indices(node)[0]):
             is_number = literal(indices(node)[0]) is not ...
             return None if is_number else without_indexer(node.value)
         return None
+
+
+def _joins_by_index(call: cst.Call) -> bool:
+    named = {key: literal(value) for key, value in keywords(call).items()}
+    is_merge = called(call) == "merge" and named == {"left_index": True, "right_index": True}
+    return is_merge or (called(call) == "join" and not named)
 
 
 def counted(node: cst.CSTNode) -> cst.BaseExpression | None:

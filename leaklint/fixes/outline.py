@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import libcst as cst
 
 from leaklint.fixes.effects import Change, binding, changes, columns_of, narrowed
-from leaklint.fixes.knowledge import FAMILIAR_PACKAGES
+from leaklint.fixes.knowledge import FAMILIAR_PACKAGES, STARRED
 from leaklint.fixes.syntax import (
     RefusedError,
     bound_to,
@@ -66,7 +66,7 @@ class Step:
     def precedes(self, other: Step) -> bool:
         """Whether it has surely run by the time that `other` does."""
         if other.scope is not self.scope:
-            return other.scope is not None and self.precedes(other.scope)
+            return other.scope is not None and (self is other.scope or self.precedes(other.scope))
         return self.order < other.order and other.branches[: len(self.branches)] == self.branches
 
     def binds(self, name: str) -> bool:
@@ -94,6 +94,7 @@ class Outline:
             for statement in cell.module.body:
                 self._add(statement, cell, None, (), ())
         self.names = {node.value for node in self._step_of if isinstance(node, cst.Name)}
+        self._stars = [s for n, s in self._step_of.items() if isinstance(n, cst.ImportStar)]
         self._link()
 
     def _add(
@@ -352,6 +353,8 @@ class Outline:
         """The full dotted name that an expression stands for at a statement."""
         name = root(node)
         step = name and self.binder(name.value, at)
+        if name and not self.is_bound(name.value):
+            return self._starred(node, at)
         if not name or not step or not isinstance(step.node, cst.Import | cst.ImportFrom):
             return None
         module = getattr(step.node, "module", None)
@@ -362,6 +365,15 @@ class Outline:
                 if (alias.evaluated_alias or full) == name.value:
                     prefix = f"{code(module)}." if module else ""
                     return prefix + full + code(node).strip().removeprefix(name.value)
+        return None
+
+    def _starred(self, node: cst.CSTNode, at: Step) -> str | None:
+        """What `from package import *` makes of a name, if the package is known to give it."""
+        text = code(node).strip()
+        for step in self._stars:
+            full = f"{code(getattr(step.node, 'module', None) or step.node)}.{text}"
+            if full in STARRED and step.precedes(at):
+                return full
         return None
 
     def is_bound(self, name: str) -> bool:

@@ -20,16 +20,13 @@ from leaklint.fixes.syntax import RefusedError, need
 from leaklint.fixes.verification import verify
 
 Rewrite = Callable[[Case], Draft]
-_LEARNING = (
-    split_first.transform_after_split,
-    apart.learn_apart,
-    apart.learn_apart_from_split,
-)
+_APART = (apart.learn_apart_together, apart.learn_apart, apart.learn_apart_where_reported)
+_LEARNING = (split_first.transform_after_split, *_APART)
 SAFE: dict[str, tuple[Rewrite, ...]] = {
     "LK101": _LEARNING,
-    "LK102": _LEARNING[1:],
+    "LK102": _APART,
     "LK103": _LEARNING,
-    "LK104": (apart.learn_apart,),
+    "LK104": _APART,
     "LK105": (reuse_training_state,),
     "LK201": (split_first.resample_after_split, pipelines.resample_in_folds),
     "LK301": (drop_label,),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from leaklint.checks.leak import Leak
 from leaklint.findings import Finding, Fix
-from leaklint.fixes.repair import repair
+from leaklint.fixes.repair import SAFE, repair
 from leaklint.fixes.study import Lines, Study
 from leaklint.fixes.verification import moved
 
@@ -15,7 +15,10 @@ class Backlog:
     """The findings to be fixed, followed through the edits that move them."""
 
     def __init__(self, findings: Iterable[Finding]) -> None:
-        self._open = {f: Lines(f.path, f.cell, f.line, f.line) for f in findings}
+        # Held-out rows take on the training rows' fit before that is copied into each fold,
+        # and a guess must not stand in the way of a sure fix.
+        in_turn = sorted(findings, key=lambda f: (f.code != "LK105", f.code not in SAFE))
+        self._open = {f: Lines(f.path, f.cell, f.line, f.line) for f in in_turn}
         self.made: list[Fix] = []
 
     def work_off(self, study: Study, *, unsafe: bool) -> Study:

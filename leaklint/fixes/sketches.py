@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
-from leaklint.fixes.lessons import Replacements, fitted_on, group_fill, narrowed, scaled_by
+from leaklint.fixes.lessons import Replacements, fitted_on, group_fill, narrowed, reduces, scaled_by
 from leaklint.fixes.operations import grouping_of
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
@@ -40,7 +40,7 @@ class _Placeholder(NamedTuple):
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return f"{self.name}({text or code(data)})"
 
-    def twice(self, data: cst.BaseExpression) -> str:
+    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
         need(not any(called(node) in knowledge.FITS for node in walk(data)), "it would fit twice")
         return code(data)
 
@@ -99,7 +99,7 @@ def _corrected(alignment: Alignment, call: cst.Call, writer: _Placeholder) -> Re
         if name in ("scale", "zscore") and len(call.args) == 1:
             data, part = operand(code(scaled_by(call))), writer.part(scaled_by(call))
             return {call: f"(({data} - np.mean({part}, axis=0)) / np.std({part}, axis=0))"}
-        is_summary = name in knowledge.SUMMARIES or (name == "apply" and _reduces(call))
+        is_summary = name in knowledge.SUMMARIES or reduces(call)
         need(is_summary, "it gives a value for each row")
     table = subject
     if alignment.is_view(subject):
@@ -110,18 +110,6 @@ def _corrected(alignment: Alignment, call: cst.Call, writer: _Placeholder) -> Re
         is_own = code(root(table) or table) in {key.value for key in keys}
         need(not is_own or "index" not in code(view), "its groups are made by position")
     return {table: writer.part(table)}
-
-
-def _reduces(apply: cst.Call) -> bool:
-    """Whether it applies a plain statistic to each group, whatever the order of its rows."""
-    function = argument(apply, 0)
-    if not grouping_of(apply) or not isinstance(function, cst.Lambda):
-        return False
-    inner = {called(node) for node in walk(function.body) if node is not function.body}
-    return called(function.body) in knowledge.SUMMARIES and inner <= {
-        "",
-        *knowledge.KEEPING_FUNCTIONS,
-    }
 
 
 def _subject(alignment: Alignment, call: cst.Call) -> cst.BaseExpression:

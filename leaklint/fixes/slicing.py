@@ -17,8 +17,17 @@ def takes_values(outline: Outline, name: cst.Name) -> bool:
     above = outline.parent[name]
     if isinstance(above, cst.Attribute) and above.attr.value in _OUTLINES:
         return False
+    if any(map(_picks_labels, outline.ancestors(name))):
+        return False
     is_deleted = isinstance(outline.step(name).node, cst.Del)
     return not is_deleted and not any(counted(n) is name for n in outline.ancestors(name))
+
+
+def _picks_labels(node: cst.CSTNode) -> bool:
+    """`[name for name in table.columns if ...]`. Later code counts on the columns that it chose."""
+    if not isinstance(node, cst.ListComp) or not isinstance(node.for_in.iter, cst.Attribute):
+        return False
+    return node.for_in.iter.attr.value == "columns" and node.elt.deep_equals(node.for_in.target)
 
 
 class Influence:
@@ -61,6 +70,15 @@ class Influence:
             if change.binds:
                 self.columns.pop(change.name, None)
         return changes_own
+
+
+def influence_on_all(outline: Outline, step: Step) -> Influence:
+    """The variables that depend on a statement once its scope has run to the end."""
+    influence = Influence(outline)
+    influence.take_in(outline.within(step))
+    for statement in statements_after(outline, step):
+        influence.pass_over(statement)
+    return influence
 
 
 def statements_between(outline: Outline, first: Step, last: Step) -> list[Step]:

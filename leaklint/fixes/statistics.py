@@ -8,8 +8,9 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
+from leaklint.fixes.effects import columns_of
 from leaklint.fixes.learners import require_negatives_borne
-from leaklint.fixes.outline import Outline
+from leaklint.fixes.outline import Outline, Step
 from leaklint.fixes.syntax import (
     argument,
     called,
@@ -23,6 +24,7 @@ from leaklint.fixes.syntax import (
     receiver,
     target_of,
     value_of,
+    variables,
 )
 
 _NEED_POSITIVES = ("log", "log1p", "log2", "log10", "sqrt", "astype", "int")
@@ -68,8 +70,12 @@ def _only_rescales(outline: Outline, node: cst.CSTNode, depth: int) -> bool:
     around = list(outline.ancestors(node))
     if any(called(above) in _NEED_POSITIVES for above in around):
         return False
-    if any(isinstance(getattr(a, "operator", None), cst.Divide | cst.DivideAssign) for a in around):
+    operators = [getattr(above, "operator", None) for above in around]
+    if any(isinstance(operator, cst.Divide | cst.DivideAssign) for operator in operators):
         return True
+    if any(isinstance(operator, cst.Subtract) for operator in operators):
+        if _stays_a_measure(outline, outline.step(node)):
+            return True
     step = outline.step(node)
     if called(value_of(step.node)) == "print":
         return True
@@ -82,3 +88,13 @@ def _only_rescales(outline: Outline, node: cst.CSTNode, depth: int) -> bool:
         )
         for name in names
     )
+
+
+def _stays_a_measure(outline: Outline, step: Step) -> bool:
+    """Whether it sets a column of its own, which no call that needs positive numbers is given."""
+    columns = columns_of(target_of(step.node))
+    calls = (node for node in outline.nodes() if called(node) in _NEED_POSITIVES)
+    later = (call for call in calls if outline.step(call).order > step.order)
+    names = (name for call in later for name in variables(call))
+    reads = (outline.columns_used(n) for n in names if not outline.imported(n, outline.step(n)))
+    return bool(columns) and not any(used and used & (columns or used) for used in reads)

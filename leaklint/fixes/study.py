@@ -13,9 +13,9 @@ import libcst as cst
 from leaklint.checks.leak import Leak
 from leaklint.checks.trials import Evidence, Trial
 from leaklint.fixes.alignment import Alignment
-from leaklint.fixes.outline import Outline
+from leaklint.fixes.outline import Outline, Step
 from leaklint.flow.lineage import Learned, Marks, marks_of_kind
-from leaklint.flow.relations import overlap, within
+from leaklint.flow.relations import Relation, overlap, relate, within
 from leaklint.flow.rows import Rows
 from leaklint.flow.table import Table
 from leaklint.settings import Settings
@@ -85,7 +85,12 @@ class Exposure(NamedTuple):
             if mark.place.statement is leak.place.statement
             and overlap(mark.rows, self.rows)
             and not within(mark.rows, self.kept.rows)
+            # A table that summarises its own groups is only hinted at.
+            and ("grouped" not in mark.traits or leak.code == "LK105" or not self._is_own(mark))
         ]
+
+    def _is_own(self, mark: Learned) -> bool:
+        return relate(mark.rows, self.kept.rows) is Relation.DISJOINT
 
     def copied(self, leak: Leak) -> bool:
         return any(step.place.statement is leak.place.statement for step in self.rows.resampled)
@@ -136,6 +141,13 @@ class Study:
             found.append(Exposure((split.place,), kept, held, held.rows, held.marks, None))
         return found
 
+    def only_steers(self, exposure: Exposure) -> bool:
+        """Whether its score guides training or is not reported, and so is not the result."""
+        trial = exposure.trial
+        if trial is None or trial.score is None:
+            return False
+        return self.evidence.steers(trial) or not trial.reported
+
     def locate(self, places: Iterable[Place]) -> None:
         """Find many statements in one pass, ahead of `lines`."""
         wanted: dict[Cell, set[cst.CSTNode]] = defaultdict(set)
@@ -165,6 +177,10 @@ class Case:
             e for e in study.exposures if e.leaked(leak) or e.copied(leak)
         ]
         self.marks = list(dict.fromkeys(m for e in self.exposures for m in e.leaked(leak)))
+        # Other leaks' statements, which are to be repeated in each fold along with this one.
+        self.companions: frozenset[Step] = frozenset()
 
     def limited_to(self, exposures: list[Exposure]) -> Case:
-        return Case(self.study, self.leak, exposures)
+        case = Case(self.study, self.leak, exposures)
+        case.companions = self.companions
+        return case

@@ -1,4 +1,4 @@
-"""Counts and group statistics, and whether later code can bear a group that they have not seen."""
+"""Counts and group statistics, and what they give for a group that has no training rows."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from collections.abc import Iterator
 import libcst as cst
 
 from leaklint.fixes import knowledge
+from leaklint.fixes.lessons import Writer, group_fill
+from leaklint.fixes.operations import grouping_of
 from leaklint.fixes.outline import Outline
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
-    RefusedError,
     argument,
     called,
     code,
@@ -18,13 +19,17 @@ from leaklint.fixes.syntax import (
     keywords,
     literal,
     need,
+    operand,
+    receiver,
     root,
     target_of,
+    variables,
     walk,
 )
 
-_RESHAPES = ("to_dict", "reset_index", "rename", "sort_values", "loc", "iloc", "to_frame", "head")
 _PICKS = ("most_common", "index", "idxmax")
+_SHOWS = frozenset({"print", "len", "display", "plot"})
+_TOP, _LOOK_UP = "the commonest", "a look-up"
 
 
 def is_mode(outline: Outline, call: cst.Call) -> bool:
@@ -36,86 +41,95 @@ def is_mode(outline: Outline, call: cst.Call) -> bool:
     return first.attr.value == "idxmax" or (first.attr.value == "index" and is_first)
 
 
-def unfilled_look_ups(case: Case, call: cst.Call) -> list[cst.Call]:
-    """The look-ups that must give a count of 0 to a group with no training rows.
-
-    Any other statistic is then missing, which is refused unless the models can bear it.
-    """
-    statistic = literal(argument(call, 0)) if called(call) in ("transform", "agg") else called(call)
-    counts = statistic in (*knowledge.COUNTS, "value_counts", "Counter")
+def completion(case: Case, call: cst.Call, writer: Writer) -> str:
+    """Code to follow a narrowed tally, so that later code finds every group that it used to."""
+    if filled := group_fill(case.alignment, call):
+        return _without_gaps(case, filled, called(call), writer)
+    is_named = called(call) in ("transform", "agg", "aggregate")
+    statistic = str(literal(argument(call, 0))) if is_named else called(call)
+    counts = statistic in knowledge.COUNTS
     if called(call) == "transform":
-        if not counts:
-            require_gaps_borne(case)
-        return []
-    found = []
-    for use in _uses(case.outline, call, 3):
-        above = case.outline.parent[use]
-        if isinstance(above, cst.Attribute) and above.attr.value == "fillna":
-            continue
-        if called(use) == "map" and counts:
-            found.append(use)
-        else:
-            require_gaps_borne(case)
-    return found
+        return "" if counts else _without_gaps(case, call, statistic, writer)
+    _require_no_named_column(case.outline)
+    if grouping := grouping_of(call):
+        need(literal(keywords(grouping).get("as_index")) in (..., True), "the groups are columns")
+        writer.twice(need(receiver(grouping), "no table"), in_place=True)
+        groups = f"{code(grouping)}.size().index"
+        if counts:
+            return f".reindex({groups}, fill_value=0)"
+        return f".reindex({groups}){_without_gaps(case, call, statistic, writer)}"
+    uses = set(_uses(case.outline, call, 3)) - _SHOWS
+    if called(call) == "Counter":
+        need(uses <= {_TOP, _LOOK_UP}, "every value is taken")
+    if called(call) == "Counter" or uses <= {_TOP}:
+        return ""
+    need(set(keywords(call)) <= {"dropna", "normalize"}, "it has settings")
+    column = operand(writer.twice(need(receiver(call), "no column"), in_place=True))
+    present = "" if literal(keywords(call).get("dropna")) is False else ".dropna()"
+    order = "" if uses <= {_LOOK_UP} else ".sort_values(ascending=False)"
+    return f".reindex({column}{present}.unique(), fill_value=0){order}"
 
 
-def _uses(outline: Outline, node: cst.CSTNode, depth: int) -> Iterator[cst.Call]:
-    """The look-ups that a tally ends in. It may also be shown, or have its top values picked."""
-    for above in outline.ancestors(node):
-        if isinstance(above, cst.Attribute):
-            if above.attr.value in _PICKS:
-                _require_some_only(outline, above)
-                return _require_no_named_column(outline)
-            if above.attr.value in ("columns", "shape", "plot"):
-                return None
-            need(above.attr.value in _RESHAPES, "a tally is used in an unknown way")
-        elif isinstance(above, cst.Subscript):
-            key = indices(above)[0]
-            is_named = isinstance(literal(key), str) or not isinstance(
-                key, cst.Name | cst.Subscript
-            )
-            need(above.value is not node or is_named, "a group is looked up")
-        elif isinstance(above, cst.Call) and above.func is not node:
-            if called(above) in ("print", "len", "display"):
-                return None
-            is_left = literal(keywords(above).get("how")) == "left"
-            need(called(above) == "map" or (called(above) == "merge" and is_left), "another use")
-            yield above
-            return None
-        elif isinstance(above, cst.Assign):
-            name = target_of(above)
-            need(isinstance(name, cst.Name) and depth, "a tally is stored")
-            for reader in outline.readers(code(name or above), outline.step(above)):
-                yield from _uses(outline, reader, depth - 1)
-        elif isinstance(above, cst.Return | cst.For | cst.CompFor | cst.Tuple | cst.List):
-            raise RefusedError("a tally is passed on")
-        node = above
-    return None
+def _uses(outline: Outline, node: cst.CSTNode, depth: int) -> Iterator[str]:
+    """What is done with a value next, under whatever name."""
+    above = outline.parent[node]
+    outer = outline.parent.get(above)
+    if isinstance(name := target_of(above), cst.Name) and depth:
+        for reader in outline.readers(name.value, outline.step(above)):
+            yield from _uses(outline, reader, depth - 1)
+    elif isinstance(above, cst.Attribute):
+        is_limited = isinstance(outer, cst.Subscript) or bool(getattr(outer, "args", ()))
+        member = _LOOK_UP if above.attr.value == "to_dict" else above.attr.value
+        yield _TOP if member in _PICKS and is_limited else member
+    elif isinstance(above, cst.Subscript):
+        yield _LOOK_UP if isinstance(indices(above)[0], cst.Name) else "a part"
+    elif isinstance(above, cst.Expr):
+        yield "display"
+    else:
+        yield _LOOK_UP if called(outer) == "map" else called(outer)
 
 
-def require_gaps_borne(case: Case) -> None:
+def _without_gaps(case: Case, call: cst.Call, statistic: str, writer: Writer) -> str:
+    """Unless the models take missing values, a group with none gets that of all training rows."""
+    if _bears_gaps(case):
+        return ""
+    need(statistic in knowledge.STATISTICS and statistic != "quantile", "a group may have no value")
+    column, grouping = need(receiver(call), "no column"), need(grouping_of(call), "no groups")
+    table = need(receiver(grouping), "no table")
+    rows = operand(writer.part(table, writer.twice(table, in_place=True)))
+    is_one = column is not grouping and case.alignment.is_one_column(column)
+    options = "" if is_one else "numeric_only=True"
+    return f".fillna({code(column, {grouping: rows})}.{statistic}({options}))"
+
+
+def _bears_gaps(case: Case) -> bool:
     outline = case.outline
     for exposure in case.exposures:
-        training = need(exposure.trial, "no model is in view").training
-        maker: cst.CSTNode | None = training.place.node
+        maker: cst.CSTNode | None = exposure.trial.training.place.node if exposure.trial else None
         packages = set()
         while name := root(maker):
             packages.add((outline.imported(name, outline.step(name)) or "").partition(".")[0])
             maker = outline.definition(name)
-        need(packages & knowledge.GAP_TOLERANT_PACKAGES, "the model may not take missing values")
-    for node in outline.nodes():
-        if isinstance(node, cst.Call) and called(node) == "astype" and node.args:
-            step = outline.step(node)
-            is_later = step.order >= case.step.order or step.scope is not None
-            need(not is_later or "int" not in code(node.args[0]).lower(), "a gap may be cast")
+        if not packages & knowledge.GAP_TOLERANT_PACKAGES:
+            return False
+    for cast in (n for n in outline.nodes() if isinstance(n, cst.Call) and called(n) == "astype"):
+        is_later = outline.step(cast).order >= case.step.order or outline.step(cast).scope
+        if is_later and cast.args and "int" in code(cast.args[0]).lower():
+            if not any(_holds_predictions(case, name) for name in variables(cast.func)):
+                return False
+    return True
 
 
-def _require_some_only(outline: Outline, pick: cst.Attribute) -> None:
-    """Code that takes every value may go on to look each row's own up."""
-    around = [pick.value, *outline.ancestors(pick)]
-    is_cut = any(isinstance(node, cst.Subscript) for node in around)
-    has_limit = isinstance(around[1], cst.Call) and around[1].func is pick and around[1].args
-    need(is_cut or has_limit, "every value is taken")
+def _holds_predictions(case: Case, name: cst.Name) -> bool:
+    """It is a model's output, or is given to a callback, such as a booster's own metric."""
+    outline = case.outline
+    binder = None if outline.inner_scope(name) else outline.binder(name.value, outline.step(name))
+    if binder and binder is outline.step(name).scope:
+        return "pred" in name.value and not case.alignment.functions.sites(binder)
+    value = outline.definition(name)
+    if isinstance(value, cst.BinaryOperation):
+        return all(_holds_predictions(case, inner) for inner in variables(value))
+    return called(value).startswith("predict")
 
 
 def _require_no_named_column(outline: Outline) -> None:

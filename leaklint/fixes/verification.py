@@ -8,7 +8,7 @@ from leaklint.checks.leak import Leak
 from leaklint.checks.trials import RANKS
 from leaklint.findings import Edit
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.knowledge import SCALERS
+from leaklint.fixes.knowledge import NORM, NORMALISE, SCALERS
 from leaklint.fixes.study import Case, Exposure, Lines, Study
 from leaklint.fixes.syntax import need
 from leaklint.flow.lineage import ASSUMED, Learned, marks_of_kind
@@ -51,12 +51,14 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
 
     others = [leak for leak in before.leaks if leak is not case.leak]
     written = _written(edits)
-    # Folds that only steer, ahead of a score on untouched rows, leave a hint where the leak was.
+    # A hint may be left where a leak was: of rows that only steer, or of another table that still
+    # summarises its own groups.
+    learning = [moved(before.lines(old.place), edits) for old in before.leaks if _is_learning(old)]
     hints = [
         leak
         for leak in after.leaks
-        if (leak.code, leak.confidence) == ("LK104", "low") and case.leak.confidence != "low"
-        if case.leak.code != leak.code and any(map(after.lines(leak.place).meets, written))
+        if leak.code.startswith("LK10") and leak.confidence == "low" and _is_learning(case.leak)
+        if any(map(after.lines(leak.place).meets, [*written, *learning]))
     ]
     for leak in (leak for leak in after.leaks if not any(leak is hint for hint in hints)):
         need(
@@ -66,12 +68,12 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
             f"{leak.code} would be reported",
         )
 
-    left = [after.lines(leak.place) for leak in after.leaks]
+    left = [after.lines(leak.place) for leak in after.leaks if leak.confidence != "low"]
     # Another finding may go with this one, and must go for the right reason too.
     gone = [case.leak] + [
         leak
         for leak in others
-        if leak.code.startswith("LK10") and leak.confidence != "low"
+        if _is_learning(leak)
         if not any(map(moved(before.lines(leak.place), edits).meets, left))
     ]
     new = [(exposure, [after.lines(p) for p in exposure.places]) for exposure in after.exposures]
@@ -86,13 +88,17 @@ def verify(case: Case, draft: Draft, edits: Sequence[Edit], after: Study) -> Non
             any(ASSUMED in old.marks or ASSUMED not in heir.marks for heir in heirs),
             "the analysis loses track of some held-out rows",
         )
-        is_excused = old.places[0].node in draft.pipelined or bool(hints)
-        for leak in () if is_excused and old.in_folds else gone:
+        is_pipelined = old.in_folds and old.places[0].node in draft.pipelined
+        for leak in () if is_pipelined or (hints and before.only_steers(old)) else gone:
             need(
                 not old.leaked(leak)
                 or any(_learns_apart(old, leak, heir, after, written) for heir in heirs),
                 "the rows are not shown to be disjoint",
             )
+
+
+def _is_learning(leak: Leak) -> bool:
+    return leak.code.startswith("LK10") and leak.confidence != "low"
 
 
 def _is_same(old: Leak, lines: Lines, new: Leak, after: Study) -> bool:
@@ -105,12 +111,10 @@ def _learns_apart(
 ) -> bool:
     """Whether the learning is still seen, on training rows that share none with those held out."""
     kinds = {mark.what for mark in old.leaked(leak)}
-    kinds |= {SCALERS.get(kind, kind) for kind in kinds}
+    kinds |= {(SCALERS | {NORMALISE: NORM}).get(kind, kind) for kind in kinds}
     marks = [mark for mark in marks_of_kind(heir.marks, Learned) if mark.what in kinds]
     rewritten = [m for m in marks if any(map(after.lines(m.place).meets, written))]
     # A fix that only reuses an earlier fit writes no learning of its own.
     marks = rewritten or [mark for mark in marks if mark in heir.held.marks]
-    return bool(marks) and all(
-        relate(mark.rows, heir.rows) is Relation.DISJOINT and overlap(mark.rows, heir.kept.rows)
-        for mark in marks
-    )
+    is_apart = all(relate(mark.rows, heir.rows) is Relation.DISJOINT for mark in marks)
+    return is_apart and any(overlap(mark.rows, heir.kept.rows) for mark in marks)

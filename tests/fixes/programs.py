@@ -19,6 +19,7 @@ model = LogisticRegression().fit(X_train, y_train)
 print(model.score(X_test, y_test))
 """
 SCALE = "scaler = StandardScaler()\nX = scaler.fit_transform(X)\n"
+FILL = 'df["gappy"] = df["gappy"].fillna(df["gappy"].mean())\n'
 SCALED = HEAD + FEATURES + SCALE + SPLIT + TRAIN
 SMOTE = """\
 from imblearn.over_sampling import SMOTE
@@ -200,6 +201,37 @@ X = both[["a", "gappy"]][: len(y)]
         + SPLIT
         + TRAIN,
     ),
+    **{
+        name: ("LK102", f'{HEAD}{lines}\ny = df["label"]\nX = df[["a", "gappy"]]\n{SPLIT}{TRAIN}')
+        for name, lines in {
+            "across a sort": f'{FILL}df = df.sort_values("label", ascending=False)',
+            "across a sample": f"{FILL}df = df.sample(frac=0.9)",
+            "across a dropna of another column": f'{FILL}df = df.dropna(subset=["text"])',
+            "the mean of some rows": FILL.replace('(df["gappy"]', '(df[df["b"] > 0]["gappy"]'),
+            "a distance from the maximum": 'df["gappy"] = df["a"].max() - df["a"]',
+            "a function that also prepares other rows": "def fill(df):\n"
+            f'    {FILL}    return df\ndf = fill(df)\nprint(fill(pd.read_csv("test.csv")))',
+        }.items()
+    },
+    "through a star import": (
+        "LK102",
+        f'from sklearn import *\n{HEAD}{FILL}X = df[["a", "gappy"]]\n'
+        + SPLIT.partition("\n")[2].replace("train_test_split", "model_selection.train_test_split")
+        + TRAIN,
+    ),
+    "two stratified splits": (
+        "LK102",
+        HEAD
+        + FILL
+        + """\
+from sklearn.model_selection import train_test_split
+rest, last = train_test_split(df, test_size=0.2, stratify=df["label"])
+train, test = train_test_split(rest, test_size=0.2, stratify=rest["label"])
+X_train, y_train = train[["a", "gappy"]], train["label"]
+X_test, y_test = test[["a", "gappy"]], test["label"]
+"""
+        + TRAIN,
+    ),
     "oversampling": ("LK201", HEAD + FEATURES + SMOTE + SPLIT + TRAIN),
 }
 
@@ -210,6 +242,15 @@ GUESSES = {
         "counts": 'counts = df["kind"].value_counts()\ndf["f"] = df["kind"].map(counts)',
         "group sizes": 'df["f"] = df.groupby("kind")["a"].transform("count")',
         "top values": 'top = df["kind"].value_counts().index[:1]\ndf["f"] = df["kind"].isin(top)',
+        "counts that are looked up by hand": 'counts = df["kind"].value_counts()\n'
+        'df["f"] = df["kind"].apply(lambda kind: counts[kind])',
+        "counts that are merged in and cast": 'sizes = df.groupby("kind")["a"].count()'
+        '.reset_index(name="f")\ndf = df.merge(sizes, on="kind", how="left")\n'
+        'df["f"] = df["f"].astype(int)',
+        "group means, for a model that takes no gaps": 'df["key"] = df["a"].round(1)\n'
+        'df["f"] = df.groupby("key")["b"].transform("mean")',
+        "a table of group spreads": 'spreads = df.groupby("kind")["a"].std()\n'
+        'df["f"] = df["kind"].map(spreads.to_dict())',
         "bins": 'df["f"] = pd.qcut(df["b"], 4, labels=False)',
     }.items()
 }
@@ -226,6 +267,15 @@ OWN_STATE = {
     + 'X = df[["a", "gappy"]]\n'
     + SPLIT
     + "X_train = X_train.fillna(X_train.mean())\nX_test = X_test.fillna(X_test.mean())\n"
+    + TRAIN,
+    "the norms of word counts": HEAD
+    + 'X = df["text"]\n'
+    + SPLIT
+    + "from sklearn.feature_extraction.text import CountVectorizer\n"
+    + "from sklearn.preprocessing import normalize\nwords = CountVectorizer()\n"
+    + "X_train = words.fit_transform(X_train)\nX_test = words.transform(X_test)\n"
+    + "X_train = normalize(X_train, axis=0)\nX_test = normalize(X_test, axis=0)\n"
+    + "X_train, X_test = X_train.toarray(), X_test.toarray()\n"
     + TRAIN,
     "a scaling function": HEAD
     + FEATURES

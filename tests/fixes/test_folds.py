@@ -32,6 +32,27 @@ PROGRAMS = {
     + (FEATURES + SCALE + "validate(X, y)\n")
     + (FILL + "validate(X, y)\n"),
     "two loops": FEATURES + SCALE + LOOP + LOOP,
+    "a function that reads the features as globals": IN_FUNCTION.replace("(X, y):", "():", 1)
+    + (FEATURES + SCALE + "validate()\nvalidate()\n"),
+    "a helper that reads them from inside the loop": FEATURES
+    + SCALE
+    + "def train(rows):\n    return LogisticRegression().fit(X[rows], y[rows])\n"
+    + LOOP.replace("LogisticRegression().fit(X[fitted], y[fitted])", "train(fitted)"),
+    "a function that converts the features first": IN_FUNCTION.replace(
+        "\n", "\n    X = np.asarray(X)\n", 1
+    )
+    + (FEATURES + SCALE + "validate(X, y)\n"),
+    "the file's own code on the way": "def clipped(X):\n    return X.clip(-3, 3)\n"
+    + (FEATURES + SCALE + "X = clipped(X)\n" + LOOP),
+    "a sort on the way": FILL.replace("X = df", 'df = df.sort_values("date")\nX = df') + LOOP,
+    "two steps on different columns": 'ab = StandardScaler().fit_transform(df[["a", "b"]])\n'
+    + 'c = StandardScaler().fit_transform(df[["c"]])\nX = np.hstack([ab, c])\n'
+    + LOOP,
+    "a fill ahead of a library's folds": FILL + FOLDS.replace("cv=3", "cv=KFold(3)"),
+    "a library's folds in a function, for each model": FILL
+    + "from sklearn.model_selection import cross_val_score\nfolds = KFold(3)\n"
+    + "def score(model):\n    return cross_val_score(model, X, y, cv=folds).mean()\n"
+    + "for c in (1, 2):\n    print(score(LogisticRegression(C=c)))\n",
     "a search": FEATURES + SCALE + SEARCH,
     "a search whose grid has other users": FEATURES + SCALE + SEARCH + "print(grid['C'])\n",
     "folds beside a split": FEATURES + SCALE + FOLDS.replace("cv=3", "cv=KFold(3)") + SPLIT + TRAIN,
@@ -60,6 +81,40 @@ def test_a_fold_stops_shaping_its_own_model(name, fixed, data):
 def test_code_after_the_loop_keeps_what_it_had(fixed, data):
     leaky = START + PROGRAMS["a loop, then a fit on all rows"]
     assert np.allclose(*(fitted_features(code, data)[-1] for code in (leaky, fixed(leaky))))
+
+
+def test_code_after_a_loop_with_a_helper_keeps_what_it_had(fixed, data):
+    leaky = START + PROGRAMS["a helper that reads them from inside the loop"] + "last = X\n"
+    assert np.allclose(*(run(code, data)["last"] for code in (leaky, fixed(leaky))))
+
+
+def test_the_last_folds_model_goes_on_with_that_folds_features(fixed, data):
+    leaky = (
+        START
+        + FEATURES
+        + SCALE
+        + 'new = pd.read_csv("test.csv")[["a", "b", "c"]]\nnew = scaler.transform(new)\n'
+    )
+    data.to_csv("test.csv", index=False)
+    scope = run(fixed(leaky + LOOP + "print(model.predict(new))\n"), data)
+    assert np.allclose(scope["new"][:80].mean(axis=0), 0)
+
+
+@pytest.mark.parametrize("folds", ["", ", cv=4", ", cv=KFold(3, shuffle=True, random_state=2)"])
+def test_a_librarys_folds_and_scores_stay_as_they_were(folds, fixed, data):
+    """With no gaps to fill, the fix must change nothing that can be seen."""
+    leaky = START + FILL + FOLDS.replace(", cv=3", f'{folds}, scoring="roc_auc"')
+    data["gappy"] = data["b"]
+    repaired = fixed(leaky)
+    assert codes(repaired) == set()
+    assert np.array_equal(*(run(code, data)["scores"] for code in (leaky, repaired)))
+
+
+def test_a_sort_is_repeated_to_find_a_folds_rows(fixed, data):
+    fill = FILL.replace("X = df", 'df = df.sort_values("b")\ny = df["label"].values\nX = df')
+    scope = run(fixed(START + fill + LOOP), data)
+    in_order = data.sort_values("b")["gappy"]
+    assert np.allclose(scope["X"][in_order.isna(), 1], in_order[:80].mean())
 
 
 def test_the_test_file_is_prepared_as_each_fold_is(fixed, data):
@@ -98,15 +153,23 @@ def test_the_users_of_a_search_keep_working(fixed, data):
 
 
 REFUSED = {
-    "the last model meets other features": FEATURES + SCALE + LOOP + "print(model.predict(X))\n",
+    "a helper that is called on the way changes a global": "seen = []\n"
+    + "def noted(X):\n    seen.append(X)\n    return X\n"
+    + (FEATURES + SCALE + "X = noted(X)\n" + LOOP),
+    "the sort's key is filled by the step": FILL.replace(
+        "X = df", 'df = df.sort_values("gappy")\nX = df'
+    )
+    + 'y = df["label"].values\n'
+    + LOOP,
+    "a function reads globals that change between its calls": IN_FUNCTION.replace(
+        "(X, y):", "():", 1
+    )
+    + (FEATURES + SCALE + "validate()\nX = X[:, :2]\nvalidate()\n"),
     "the models are kept, and so is the scaler": FEATURES
     + SCALE
     + f"models = []\n{LOOP}    models.append(model)\nimport serving\nserving.go(models, scaler)\n",
     "the rows are shuffled on the way": FILL.replace("X = df", "df = df.sample(frac=1)\nX = df")
     + 'y = df["label"].values\n'
-    + LOOP,
-    "the file's own code is on the way": "def square(X):\n    print(X)\n    return X**2\n"
-    + (FEATURES + SCALE + "X = square(X)\n")
     + LOOP,
     "the function uses the features outside its loop": IN_FUNCTION
     + "    return LogisticRegression().fit(X, y)\n"

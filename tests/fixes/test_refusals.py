@@ -38,14 +38,19 @@ REFUSED = {
     "a minimum guards a logarithm": 'df["a"] = np.log(df["a"] - df["a"].min() + 1)\n'
     + FEATURES
     + SPLIT,
-    "a count is looked up by hand": 'counts = df["a"].value_counts()\n'
-    + 'df["a"] = df["a"].apply(lambda value: counts[value])\n'
+    "a column is named after a common value": 'for kind in df["kind"].value_counts().index[:2]:\n'
+    + '    df["is_" + kind] = df["kind"] == kind\n'
+    + 'print(df["is_x"])\nX = df.drop(columns="label")\n'
+    + SPLIT,
+    "a distance from the minimum is logged later": 'df["a"] = df["a"] - df["a"].min()\n'
+    + 'df["a"] = np.log1p(df["a"])\n'
     + FEATURES
     + SPLIT,
     "a function also prepares other rows": "def fill(X):\n    return X.fillna(X.mean())\n"
     + FEATURES
     + 'X, other = fill(X), fill(pd.read_csv("more.csv"))\n'
-    + SPLIT,
+    + SPLIT
+    + "print(LogisticRegression().fit(X_train, y_train).predict(other))\n",
     "the strata are set after the function is called": FEATURES
     + "def prepare(X):\n    return StandardScaler().fit_transform(X)\n"
     + 'X = prepare(X)\nstrata = pd.cut(df["a"], [0, 1, 2])\n'

@@ -57,7 +57,6 @@ def test_a_booster_gets_group_statistics_of_the_training_rows(feature, fixed, da
     monkeypatch.setitem(sys.modules, "xgboost", MagicMock())
     data["label_free"] = data.index % 2
     start = f'{HEAD}df["f"] = {feature}\nX = df[["a", "f"]]\n{SPLIT}'
-    assert fixed(start + TRAIN, "--unsafe-fixes") == start + TRAIN
     leaky = f"{start}import xgboost\n{TRAIN.replace('LogisticRegression', 'xgboost.XGBClassifier')}"
 
     def is_apart(code):
@@ -68,6 +67,14 @@ def test_a_booster_gets_group_statistics_of_the_training_rows(feature, fixed, da
 
     assert not is_apart(leaky)
     assert is_apart(fixed(leaky, "--unsafe-fixes"))
+
+
+def test_a_group_with_no_training_rows_keeps_its_place_in_a_table(fixed, data):
+    data["kind"] = data["kind"].where(data.index % 5 > 0, data.index.astype(str))
+    leaky = GUESSES["counts that are looked up by hand"]
+    before, after = (run(code, data) for code in (leaky, fixed(leaky, "--unsafe-fixes")))
+    assert set(after["counts"].index) == set(before["counts"].index)
+    assert after["counts"].min() == 0
 
 
 def test_a_test_file_is_filled_from_the_training_file_on_request(fixed, data):

@@ -10,8 +10,10 @@ from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import is_plain_reference
 from leaklint.fixes.operations import counted
 from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.rewrites.handing_in import add_parameter
+from leaklint.fixes.rewrites.preparations import Preparations, hidden_reads
 from leaklint.fixes.rewrites.replaying import Replay
-from leaklint.fixes.slicing import Influence, statements_after, statements_between
+from leaklint.fixes.slicing import Influence, influence_on_all, statements_after, statements_between
 from leaklint.fixes.study import Case, Exposure
 from leaklint.fixes.syntax import (
     argument,
@@ -21,7 +23,6 @@ from leaklint.fixes.syntax import (
     items,
     keywords,
     need,
-    parameters,
     plain_call,
     positional,
     receiver,
@@ -32,18 +33,33 @@ from leaklint.fixes.syntax import (
     walk,
 )
 
-_FUNCTION, _HOOK = "prepare_fold", "refit"
-_PURPOSE = '"""Repeats the preparation above, learning from these rows only."""'
+_HOOK = "refit"
 _MODEL_METHODS = ("fit", "predict", "score", "evaluate")
 _WRAPPERS = ("enumerate", "zip", "list", "tqdm", "tqdm_notebook")
 
 
-def replay_in_folds(case: Case, draft: Draft) -> None:
-    outline, definitions = case.outline, _Definitions(case, draft)
+def replay_in_folds(case: Case, preparations: Preparations) -> None:
+    outline = case.outline
     loops = {_loop_of(outline, exposure) for exposure in case.exposures}
     for loop in sorted(loops, key=lambda step: step.order):
-        _require_models_stay_inside(case, loop)
-        (_in_loop if loop.scope is case.step.scope else _through_calls)(case, definitions, loop)
+        outlives = _model_outlives(case, loop)
+        is_beside = loop.scope is case.step.scope
+        need(not outlives or (is_beside and len(loops) == 1), "a fold's model is used later")
+        if is_beside or _reads_outer_features(case, loop):
+            _in_loop(case, preparations, loop, outlives=outlives)
+        else:
+            _through_calls(case, preparations, loop)
+
+
+def _reads_outer_features(case: Case, loop: Step) -> bool:
+    """Whether a loop in a function gets the features as global variables, and not as arguments."""
+    outline, influence = case.outline, influence_on_all(case.outline, case.step)
+    calls = case.alignment.functions.sites(loop.scope) if loop.scope else []
+    passed = {name for call in calls for name in variables(call)}
+    if passed.intersection(influence.read_by(map(outline.step, calls))):
+        return False
+    reads = influence.read_by(_body(outline, loop))
+    return any(outline.home(name.value, loop) is case.step.scope for name in reads)
 
 
 def _loop_of(outline: Outline, exposure: Exposure) -> Step:
@@ -52,27 +68,6 @@ def _loop_of(outline: Outline, exposure: Exposure) -> Step:
     own = [loop.place.statement for loop in trial.training.loops if loop in cut.loops]
     need(own and isinstance(own[-1], cst.For), "the folds are run by other means")
     return outline.step(own[-1])
-
-
-class _Definitions:
-    def __init__(self, case: Case, draft: Draft) -> None:
-        self.draft = draft
-        outline, self.rows = case.outline, "train_rows"
-        if outline.home(self.rows, case.step) or any(s.binds(self.rows) for s in outline.steps):
-            self.rows = draft.fresh(self.rows)
-        self._made: dict[tuple[str, ...], tuple[Step, str]] = {}
-
-    def define(self, steps: list[str], results: list[str], at: Step) -> str:
-        """A function with this body that can be called at a statement."""
-        body = [*steps, f"return {', '.join(results)}"]
-        earlier, name = self._made.get(tuple(body), (None, ""))
-        if earlier is None or not earlier.precedes(at):
-            need(len(self._made) < 2, "too much would be repeated")
-            name = self.draft.fresh(_FUNCTION)
-            self._made[tuple(body)] = at, name
-            lines = (f"\t{line}" for line in (_PURPOSE, *body))
-            self.draft.before(at, f"def {name}({self.rows}):", *lines, "")
-        return name
 
 
 def _folds_of(outline: Outline, loop: Step) -> tuple[str, list[cst.BaseExpression]]:
@@ -102,61 +97,68 @@ def _table_behind(value: cst.BaseExpression) -> cst.BaseExpression:
     return counted(size) or value
 
 
-def _require_models_stay_inside(case: Case, loop: Step) -> None:
-    """Outside the loop there are only the features that were prepared from all rows."""
+def _model_outlives(case: Case, loop: Step) -> bool:
+    """Whether code after the loop gives a fold's model features that the step has shaped."""
     for trial in case.study.evidence.trials:
         trained, tried = (
             any(each.place.statement is loop.node for each in event.loops)
             for event in (trial.training, trial.prediction)
         )
-        is_shaped = not trial.prediction.features.marks.isdisjoint(case.marks)
-        need(tried or not (trained and is_shaped), "a fold's model is used after the loop")
+        if trained and not tried and not trial.prediction.features.marks.isdisjoint(case.marks):
+            return True
+    return False
 
 
 def _body(outline: Outline, loop: Step) -> list[Step]:
     return outline.within(loop)[1:]
 
 
-def _require_no_hidden_use(case: Case, replay: Replay, steps: Iterable[Step]) -> None:
-    """A function that the loop calls would still see the variables as they were."""
-    outline, pending, seen = case.outline, list(steps), set[Step]()
-    while pending:
-        step = pending.pop()
-        if step.scope is not case.step.scope:
-            outer = replay.influence.read_by([step])
-            homes = {outline.home(name.value, step) for name in outer}
-            need(case.step.scope not in homes, "a function reads the features")
-        for binder in {binder for name in step.reads for binder in outline.binders(name)} - seen:
-            if isinstance(binder.node, cst.FunctionDef | cst.ClassDef) and binder is not step.scope:
-                seen.add(binder)
-                pending += outline.within(binder)[1:]
-
-
-def _in_loop(case: Case, definitions: _Definitions, loop: Step) -> None:
-    outline, draft, body = case.outline, definitions.draft, _body(case.outline, loop)
+def _in_loop(case: Case, preparations: Preparations, loop: Step, *, outlives: bool) -> None:
+    """With `outlives`, later code goes on with the last fold's features, as with its model."""
+    outline, draft, body = case.outline, preparations.draft, _body(case.outline, loop)
     rows, divided = _folds_of(outline, loop)
-    replay = Replay(case, draft, loop)
-    _require_no_hidden_use(case, replay, body)
+    replay, is_beside = preparations.replay_for(loop), loop.scope is case.step.scope
+    hidden = list(hidden_reads(case, replay, body))
+    need(is_beside or not hidden, "a function reads the features")
+    later = [s for each in statements_after(outline, loop) for s in outline.within(each)]
 
-    def is_given(name: cst.Name) -> bool:
-        return outline.binder(name.value, outline.step(name)) not in (loop, *body)
+    def given_to(steps: Iterable[Step], own: list[Step]) -> set[cst.Name]:
+        """The prepared variables that some statements read, but for those that `own` ones set."""
+        return {
+            name
+            for name in replay.influence.read_by(steps)
+            if outline.binder(name.value, outline.step(name)) not in own
+            if outline.home(name.value, outline.step(name)) is case.step.scope
+        }
 
-    read = {name.value for name in filter(is_given, replay.influence.read_by(body))}
+    users = [*body, *later] if outlives else body
+    read = {name.value for name in (*given_to(users, [loop, *users]), *hidden)}
     results = need([n for n in replay.influence.columns if n in read], "the loop does not read it")
     written = {change.name for step in body for change in step.changes}
     need(written.isdisjoint(results), "the loop changes the features")
-    origins = [case.alignment.origin(data) for data in divided]
-    function = definitions.define(replay.body(results, definitions.rows, origins), results, loop)
-    names = {name: name for name in results}
-    _require_no_mismatch(outline, replay, loop, loop)
-    if _is_read_later(outline, results, loop):
-        for name in results:
-            if (key := f"{name} in a fold") not in draft.written:
-                draft.written[key] = draft.fresh(f"{name}_fold")
-            names[name] = draft.written[key]
-        for use in (use for step in body for use in step.reads if use.value in names):
-            draft.replace(use, use.value if outline.inner_scope(use) else names[use.value])
-    draft.before(body[0], f"{', '.join(names.values())} = {function}({rows})")
+    if not is_beside:
+        # What the function works out from them ahead of the loop would not be prepared anew.
+        outside = (s for s in outline.within(loop.top) if s is not loop and s not in body)
+        divided_reads = {name for data in divided for name in variables(data)}
+        need(given_to(outside, []) <= divided_reads, "other uses")
+    origins = [case.alignment.origin_from(data, replay.at) for data in divided]
+    function = preparations.define(replay, results, results, origins)
+    _require_no_mismatch(outline, replay, loop, replay.at)
+    is_needed = not outlives and (not is_beside or _is_read_later(outline, results, loop))
+    names = results
+    if is_needed and hidden and (later or loop.scope):
+        saved = ", ".join(
+            draft.named(f"{name} before the folds", f"{name}_all") for name in results
+        )
+        draft.before(loop, f"{saved} = {', '.join(results)}")
+        following = need([s for s in later[:1] if s.branches == loop.branches], "it ends its block")
+        draft.before(following[0], f"{', '.join(results)} = {saved}")
+    elif is_needed and not hidden:
+        names = [draft.named(f"{name} in a fold", f"{name}_fold") for name in results]
+        for use in (use for step in body for use in step.reads if use.value in results):
+            if not outline.inner_scope(use):
+                draft.replace(use, names[results.index(use.value)])
+    draft.before(body[0], f"{', '.join(names)} = {function}({rows})")
 
 
 def _require_no_mismatch(outline: Outline, replay: Replay, loop: Step, at: Step) -> None:
@@ -183,29 +185,29 @@ def _is_read_later(outline: Outline, names: list[str], loop: Step) -> bool:
     return is_shared or any(map(influence.pass_over, statements_after(outline, loop)))
 
 
-def _through_calls(case: Case, definitions: _Definitions, loop: Step) -> None:
+def _through_calls(case: Case, preparations: Preparations, loop: Step) -> None:
     """The loop is in a function, which is told how to prepare a fold by each call that needs it."""
     function = need(loop.scope, "the step is in a function, and the folds are not")
     hooked = _hooked(case.outline, loop)
     wanted = hooked
     for call in need(case.alignment.functions.sites(function), "its calls are not in view"):
         # A call that is left as it was is no worse for it. Verification shows if it matters.
-        with definitions.draft.if_possible():
-            wanted = _pass_hook(case, definitions, loop, call, wanted)
+        with preparations.draft.if_possible():
+            wanted = _pass_hook(case, preparations, loop, call, wanted)
     need(wanted, "no call can be given its preparation")
     if not hooked:
-        _add_hook(case, definitions.draft, loop, wanted)
+        _add_hook(case, preparations.draft, loop, wanted)
 
 
 def _pass_hook(
-    case: Case, definitions: _Definitions, loop: Step, call: cst.Call, wanted: list[str]
+    case: Case, preparations: Preparations, loop: Step, call: cst.Call, wanted: list[str]
 ) -> list[str]:
     """Returns the parameters that the hook gives values for, which all calls must agree on."""
     outline, function, at = case.outline, need(loop.scope, "no function"), case.outline.step(call)
     need(isinstance(at.node, cst.Assign | cst.Expr), "the call is part of a header")
     bound = need(bound_to(cst.ensure_type(function.node, cst.FunctionDef), call), "unpacked")
     need(_HOOK not in bound, "it already has a hook")
-    replay = Replay(case, definitions.draft, at)
+    replay = Replay(case, preparations.draft, at)
     fitted = {c.name for step in outline.within(function) for c in step.changes if c.fits}
     reads = set(replay.influence.read_by([at]))
     given = [k for k, value in bound.items() if k not in fitted and reads & set(variables(value))]
@@ -213,12 +215,12 @@ def _pass_hook(
     results = [bound[parameter] for parameter in wanted or given]
     need(all(map(is_plain_reference, results)), "the features are computed in place")
     need(all(len(variables(value)) == 1 for value in results), "the features are not plain")
-    _require_no_hidden_use(case, replay, [at])
+    need(not any(hidden_reads(case, replay, [at])), "a function reads the features")
     _require_no_mismatch(outline, replay, loop, at)
     origins = [case.alignment.origin_in_call(data, call) for data in _folds_of(outline, loop)[1]]
-    body = replay.body([variables(value)[0].value for value in results], definitions.rows, origins)
-    hook = definitions.define(body, list(map(code, results)), at)
-    definitions.draft.append_argument(call, f"{_HOOK}={hook}")
+    names = [variables(value)[0].value for value in results]
+    hook = preparations.define(replay, names, list(map(code, results)), origins)
+    preparations.draft.append_argument(call, f"{_HOOK}={hook}")
     return wanted or given
 
 
@@ -232,18 +234,37 @@ def _hooked(outline: Outline, loop: Step) -> list[str]:
 
 def _add_hook(case: Case, draft: Draft, loop: Step, wanted: list[str]) -> None:
     outline, function = case.outline, need(loop.scope, "not in a function")
-    definition, steps = cst.ensure_type(function.node, cst.FunctionDef), outline.within(function)
-    need(not definition.params.star_kwarg, "it takes any keyword")
-    need(all(name.value != _HOOK for step in steps for name in step.reads), "the name is taken")
-    written = {change.name for step in steps[1:] for change in step.changes}
+    steps = outline.within(function)
+    add_parameter(outline, draft, function, _HOOK, "None")
+    converting = _conversions(case, loop, wanted)
+    written = {c.name for step in steps[1:] if step not in converting for c in step.changes}
     need(written.isdisjoint(wanted), "the function changes the features")
     outside = [*statements_between(outline, steps[1], loop), *statements_after(outline, loop)]
-    reads = Influence(outline, wanted).read_by(s for each in outside for s in outline.within(each))
-    need(not any(reads), "the function also uses the features outside the loop")
-    last = parameters(definition)[-1]
-    draft.follow(
-        last.default or (last.annotation.annotation if last.annotation else last.name),
-        f", {_HOOK}=None",
+    others = (s for each in outside if each not in converting for s in outline.within(each))
+    need(not any(Influence(outline, wanted).read_by(others)), "it has other uses for the features")
+    draft.before(
+        _body(outline, loop)[0],
+        f"if {_HOOK} is not None:",
+        f"\t{', '.join(wanted)} = {_HOOK}({_folds_of(outline, loop)[0]})",
+        *(f"\t{code(step.node)}" for step in converting),
     )
-    refit = f"\t{', '.join(wanted)} = {_HOOK}({_folds_of(outline, loop)[0]})"
-    draft.before(_body(outline, loop)[0], f"if {_HOOK} is not None:", refit)
+
+
+def _conversions(case: Case, loop: Step, wanted: list[str]) -> list[Step]:
+    """Statements such as `X = X[columns]` ahead of the loop, which each fold must make again."""
+    outline, found = case.outline, []
+    for step in outline.within(need(loop.scope, "not in a function"))[1:]:
+        target, value = target_of(step.node), value_of(step.node)
+        if (
+            value
+            and isinstance(target, cst.Name)
+            and target.value in wanted
+            and step.precedes(loop)
+        ):
+            others = [name for name in variables(value) if name.value not in wanted]
+            end = outline.last_in(loop)
+            is_steady = not any(outline.differences(name, end) for name in others)
+            is_own = case.alignment.origin(value) == case.alignment.origin_at(target.value, step)
+            if is_plain_reference(value) and is_steady and is_own and "\n" not in code(value):
+                found.append(step)
+    return found

@@ -13,7 +13,15 @@ from leaklint.fixes.learners import (
     require_refittable,
     require_unbounded,
 )
-from leaklint.fixes.lessons import group_fill, is_tally, narrowed, scaler_for, summarised_by
+from leaklint.fixes.lessons import (
+    Replacements,
+    Writer,
+    group_fill,
+    is_tally,
+    narrowed,
+    scaler_for,
+    summarised_by,
+)
 from leaklint.fixes.rewrites.training_rows import TrainingRows
 from leaklint.fixes.rewrites.vocabularies import keep_embedding_size
 from leaklint.fixes.statistics import is_only_shown, require_harmless
@@ -28,7 +36,7 @@ from leaklint.fixes.syntax import (
     receiver,
     same,
 )
-from leaklint.fixes.tallies import is_mode, require_gaps_borne, unfilled_look_ups
+from leaklint.fixes.tallies import completion, is_mode
 from leaklint.flow.lineage import Learned, marks_of_kind
 
 # A longer expression is given a name, rather than written twice.
@@ -40,13 +48,15 @@ class _InPlace:
         self._case, self._draft = case, draft
         self.part = TrainingRows(case, draft).of
 
-    def twice(self, data: cst.BaseExpression) -> str:
+    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
         outline, step = self._case.outline, self._case.outline.step(data)
         is_nested = any(
             isinstance(n, cst.Lambda | cst.BaseComp | cst.IfExp) for n in outline.ancestors(data)
         )
-        can_lift = isinstance(step.node, cst.Assign) and step.alone and not is_nested
-        if is_plain_reference(data) and (len(code(data)) <= _LONGEST_REPEAT or not can_lift):
+        can_lift = isinstance(step.node, cst.Assign) and step.alone and not (is_nested or in_place)
+        if is_plain_reference(data, joins=in_place) and (
+            len(code(data)) <= _LONGEST_REPEAT or not can_lift
+        ):
             return code(data)
         need(can_lift, "its input is computed in place")
         name = self._draft.fresh("all_rows")
@@ -64,9 +74,7 @@ def learn_from_training_rows(case: Case, draft: Draft) -> None:
         draft.notes[f"though it may still see the rows that `{split}` holds out"] = None
     for node in need(dict.fromkeys(mark.place.node for mark in case.marks), "nothing is learned"):
         for call in _with_repeats(case, plain_call(node)):
-            for look_up in require_narrowable(case, draft, call):
-                draft.follow(look_up, ".fillna(0)")
-            for part, text in narrowed(case.alignment, call, writer).items():
+            for part, text in relearned(case, draft, call, writer).items():
                 draft.replace(part, text)
 
 
@@ -87,8 +95,18 @@ def _with_repeats(case: Case, call: cst.Call) -> list[cst.Call]:
     ]
 
 
-def require_narrowable(case: Case, draft: Draft, call: cst.Call) -> list[cst.Call]:
-    """Refuse if later code may fail. Returns the look-ups of a count, which need a default."""
+def relearned(case: Case, draft: Draft, call: cst.Call, writer: Writer) -> Replacements:
+    """A fit or a statistic, taken from the writer's rows. Refused if later code may then fail."""
+    filled = group_fill(case.alignment, call)
+    if not (filled or (is_tally(call) and not is_mode(case.outline, call))):
+        _require_narrowable(case, draft, call)
+        return narrowed(case.alignment, call, writer)
+    draft.safety, whole = "unsafe", filled or call
+    text = code(whole, narrowed(case.alignment, call, writer))
+    return {whole: text + completion(case, call, writer)}
+
+
+def _require_narrowable(case: Case, draft: Draft, call: cst.Call) -> None:
     outline = case.outline
     if called(call) in knowledge.FITS:
         learner = need(receiver(call), "not a method")
@@ -107,12 +125,5 @@ def require_narrowable(case: Case, draft: Draft, call: cst.Call) -> list[cst.Cal
         # Without labels, later code may look a bin up by its edges, or name a column after them.
         need("labels" in keywords(call), "the bins are named by their edges")
         draft.safety = "unsafe"
-    elif group_fill(case.alignment, call):
-        require_gaps_borne(case)
-        draft.safety = "unsafe"
-    elif is_tally(call) and not is_mode(outline, call):
-        draft.safety = "unsafe"
-        return unfilled_look_ups(case, call)
     else:
         require_harmless(case.alignment, call)
-    return []

@@ -9,8 +9,8 @@ from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import Stage, is_plain_reference, stage_of
 from leaklint.fixes.outline import Step
 from leaklint.fixes.rewrites import searches
+from leaklint.fixes.rewrites.cuts import Cuts
 from leaklint.fixes.rewrites.snapshots import snapshot
-from leaklint.fixes.rewrites.training_rows import TrainingRows
 from leaklint.fixes.study import Case, Exposure
 from leaklint.fixes.syntax import (
     argument,
@@ -79,7 +79,7 @@ class _Rewrite:
         raw, own = self.raw(data, at), alignment.origin(features)
         need(alignment.origin(data) in own.chain, "its rows are not shown to be the same")
         cuts = own.chain[own.chain.index(alignment.origin(data)) + 1 :]
-        return stages, TrainingRows(self.case, self.draft, [own]).cut(raw, None, cuts, at, data)
+        return stages, Cuts(self.case, self.draft).apply(raw, None, cuts, at, data)
 
     def step_code(self, learner: cst.BaseExpression, at: Step) -> str:
         """Cross-validation clones the learner, so it makes no difference that it is fitted."""

@@ -10,49 +10,73 @@ from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import constructor, is_plain_reference, kinds_in
-from leaklint.fixes.lessons import Replacements, narrowed
+from leaklint.fixes.lessons import Replacements
 from leaklint.fixes.outline import Step
-from leaklint.fixes.rewrites.narrowing import require_narrowable
+from leaklint.fixes.rewrites.cuts import FoldRows
+from leaklint.fixes.rewrites.narrowing import relearned
 from leaklint.fixes.rewrites.snapshots import snapshot
-from leaklint.fixes.rewrites.training_rows import FoldRows, TrainingRows
+from leaklint.fixes.rewrites.training_rows import TrainingRows
 from leaklint.fixes.slicing import Influence, statements_between
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     called,
     code,
+    keywords,
+    literal,
     need,
     plain_call,
     receiver,
+    same,
     variables,
     walk,
 )
 from leaklint.flow.lineage import Learned, marks_of_kind
 from leaklint.flow.relations import overlap
 
-# More than this is no longer a change that can be read at a glance.
-_MOST_STATEMENTS = 14
-_COPYABLE = cst.Assign | cst.AugAssign | cst.Expr | cst.Del | cst.For | cst.If | cst.Else
-_READS_COLUMNS = ("feature_importance", "get_feature_names", "coef_", "input_dim", "input_shape")
+# More than this is no longer a change that anyone would review.
+_MOST_STATEMENTS = 60
+_COPYABLE = (
+    cst.Assign
+    | cst.AugAssign
+    | cst.Expr
+    | cst.Del
+    | cst.For
+    | cst.If
+    | cst.Else
+    | cst.Pass
+    | cst.Continue
+)
+_DEFINITIONS = cst.FunctionDef | cst.Import | cst.ImportFrom
+_READS_COLUMNS = ("feature_importance", "get_feature_names", "coef_")
+_SETS_WIDTH = ("input_dim", "input_shape")
 
 
 class Replay:
-    """What lies between a leak's statement and a later one, `at`."""
+    """What lies between a leak's statement and a later one, `at`. It may be repeated `until`."""
 
-    def __init__(self, case: Case, draft: Draft, at: Step) -> None:
-        self._case, self._outline, self._draft, self._at = case, case.outline, draft, at
+    def __init__(self, case: Case, draft: Draft, at: Step, until: Step | None = None) -> None:
+        self._case, self._outline, self._draft, self.at = case, case.outline, draft, at
+        self._during = case.outline.steps[at.order : (until or case.outline.last_in(at)).order + 1]
+        self._is_deferred = until is not None
         need(case.step.scope is at.scope and at not in case.step.parents, "another function")
         first, *later = need(statements_between(case.outline, case.step, at), "it comes later")
         need(case.step in case.outline.within(first), "the step may not have run")
         self.influence = Influence(case.outline)
         self.influence.take_in(case.outline.within(first))
-        self._dependent = [first, *filter(self.influence.pass_over, later)]
+        self._dependent = [first]
+        for statement in later:
+            is_dependent = self.influence.pass_over(statement)
+            if not case.companions.isdisjoint(case.outline.within(statement)):
+                self.influence.take_in(case.outline.within(statement))
+                is_dependent = True
+            self._dependent += [statement] * is_dependent
         self._rows = TrainingRows(case, draft, [])
 
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return self._rows.of(data, text)
 
-    def twice(self, data: cst.BaseExpression) -> str:
-        need(is_plain_reference(data), "its input is computed in place")
+    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
+        need(is_plain_reference(data, joins=True), "its input is computed in place")
         return code(data)
 
     def library(self, module: str, name: str) -> str:
@@ -60,30 +84,44 @@ class Replay:
 
     def body(self, results: list[str], rows: str, divided: list[Origin]) -> list[str]:
         """The function's lines. Its parameter `rows` holds positions among the `divided` rows."""
+        need(not (self._is_deferred and any(map(self._is_written, results))), "the features change")
         statements = self._needed(results)
         steps = [step for statement in statements for step in self._outline.within(statement)]
         need(len(steps) <= _MOST_STATEMENTS, "too much would be repeated")
         for step in steps:
             self._require_copyable(step)
         self._require_steady({*results, *(c.name for step in steps for c in step.changes)}, steps)
-        ends = [Origin(FoldRows(rows), self._at.node, whole) for whole in divided]
+        ends = [Origin(FoldRows(rows), self.at.node, whole) for whole in divided]
         self._rows = TrainingRows(self._case, self._draft, ends)
         replacing: Replacements = {}
         for call in self._lessons(steps):
-            need(not require_narrowable(self._case, self._draft, call), "a count needs a default")
-            replacing |= narrowed(self._case.alignment, call, self)
-        self._require_nothing_new(replacing)
-        return [line for each in statements for line in self._copy(each, steps, replacing)]
+            replacing |= relearned(self._case, self._draft, call, self)
+        self._require_nothing_new(replacing, steps)
+        lines = [line for each in statements for line in self._copy(each, steps, replacing)]
+        for positions, name in self._rows.cuts.positions.items():
+            first = next(i for i, line in enumerate(lines) if f"[{name}]" in line)
+            while lines[first][0].isspace():
+                first -= 1
+            table = positions.partition("[")[0]
+            need(any(line.startswith(f"{table} = ") for line in lines[:first]), "it has no copy")
+            lines.insert(first, f"{name} = {positions}")
+        return lines
 
-    def _require_nothing_new(self, replacing: Replacements) -> None:
+    def _require_nothing_new(self, replacing: Replacements, copied: list[Step]) -> None:
         """A variable that only the new code reads, such as a bound, has no copy of its own."""
         for node, text in replacing.items():
             step = self._outline.step(node)
             new = {name.value for name in variables(cst.parse_expression(f"({text})"))}
-            new -= {name.value for name in step.reads}
-            later = self._outline.steps[self._dependent[0].order : self._at.end]
-            changes = (c for s in later if s.scope is step.scope for c in s.changes)
-            need(not any(c.name in new for c in changes), "a bound of the rows changes")
+            later = self._outline.steps[self._dependent[0].order : self._during[-1].order + 1]
+            for name in new - {name.value for name in step.reads}:
+                writers = [
+                    s
+                    for s in later
+                    if s.scope is step.scope and name in [c.name for c in s.changes]
+                ]
+                earlier = [s for s in writers if s.order < step.order]
+                is_replayed = earlier and set(earlier) <= set(copied)
+                need(is_replayed or not writers, "a bound of the rows changes")
 
     def _needed(self, results: list[str]) -> list[Step]:
         wanted, found = set(results), list[Step]()
@@ -99,25 +137,49 @@ class Replay:
         return found
 
     def _require_copyable(self, step: Step) -> None:
-        need(isinstance(step.node, _COPYABLE) and step.alone, "a statement cannot be repeated")
+        need(isinstance(step.node, _COPYABLE), "a statement cannot be repeated")
+        self._require_repeatable(step, set())
+
+    def _require_repeatable(self, step: Step, entered: set[Step]) -> None:
         for call in (node for node in walk(step.node) if isinstance(node, cst.Call)):
-            name = called(call)
-            need(not self._case.alignment.functions.callee(call), "it calls the file's own code")
+            name, function = called(call), self._case.alignment.functions.callee(call)
+            if function:
+                self._require_self_contained(function, entered)
+                continue
             is_known = name in knowledge.REPLAYABLE | knowledge.TRANSFORMERS | knowledge.PIPELINES
-            need(is_known, "a call may not be repeatable")
+            need(is_known or _is_seeded_split(call), f"`{name}` may not be repeatable")
             kinds = kinds_in(self._outline, receiver(call)) if name in knowledge.FITS else set()
             need(knowledge.TOKENIZER not in kinds, "each fold would need its own embedding")
             if kinds & knowledge.VARIABLE_WIDTH:
-                reads = any(word.startswith(_READS_COLUMNS) for word in self._outline.names)
+                # A library that runs the folds keeps their models to itself.
+                runners = {called(exposure.places[0].node) for exposure in self._case.exposures}
+                words = _SETS_WIDTH + _READS_COLUMNS * bool(runners - knowledge.CROSS_VALIDATIONS)
+                reads = any(name.startswith(words) for name in self._outline.names)
                 need(not reads, "code counts on the same columns in every fold")
+
+    def _require_self_contained(self, function: Step, entered: set[Step]) -> None:
+        """One of the file's functions must work on its arguments alone, and on what stays."""
+        if function in entered:
+            return
+        entered.add(function)
+        outline = self._outline
+        for step in outline.within(function)[1:]:
+            outer = [name for name in step.reads if outline.home(name.value, step) is not function]
+            changed = {change.name for change in step.changes}
+            for name in (name.value for name in outer if not outline.inner_scope(name)):
+                writers = (writer for writer, _ in outline.writes(name, self._during[-1]))
+                later = (writer for writer in writers if writer.order >= self._dependent[0].order)
+                is_steady = all(isinstance(writer.node, _DEFINITIONS) for writer in later)
+                need(is_steady and name not in changed, "it calls code that uses other variables")
+        self._require_repeatable(function, entered)
 
     def _require_steady(self, names: set[str], steps: list[Step]) -> None:
         """A loop around the folds alone must not hand any of these on to its next pass."""
-        outline, inner = self._outline, self._at.loops - self._dependent[0].loops
-        for step in (step for step in (*steps, self._at) if step.loops & inner):
+        outline, inner = self._outline, self.at.loops - self._dependent[0].loops
+        for step in (step for step in (*steps, self.at) if step.loops & inner):
             for name in {read.value for read in step.reads} & names:
                 later = [s for s, _ in outline.writes(name, step) if s.order >= step.order]
-                is_carried = any(s.loops & inner and self._at not in s.parents for s in later)
+                is_carried = any(s.loops & inner and self.at not in s.parents for s in later)
                 need(not is_carried or step.fits(name), "a loop changes it")
 
     def _lessons(self, steps: list[Step]) -> list[cst.Call]:
@@ -129,7 +191,12 @@ class Replay:
             for mark in marks_of_kind(exposure.marks, Learned)
             if mark.place.statement in statements and overlap(mark.rows, exposure.rows)
         }
-        return [plain_call(node) for node in found]
+        # One that is taken again for another table, such as the test file, must stay equal.
+        calls = (n for step in steps for n in walk(step.node) if isinstance(n, cst.Call))
+        again = (
+            c for c in calls if called(c) not in knowledge.FITS and any(same(c, n) for n in found)
+        )
+        return [plain_call(node) for node in found | dict.fromkeys(again)]
 
     def _inputs(self, statement: Step, copied: list[Step]) -> Iterator[cst.Name]:
         """One use of each variable whose value does not come from the copied statements."""
@@ -150,16 +217,16 @@ class Replay:
         read = {name.value for step in steps for name in step.reads}
         changed = {change.name for step in steps for change in step.changes if not change.binds}
         need(changed <= read, "it changes an object that has another name")
-        lines, renamed = [], {}
+        lines, renamed = list[str](), {}
         for name in self._inputs(statement, copied):
             ahead = [c for s in copied if s.order >= statement.order for c in s.changes]
             first = next((change for change in ahead if change.name == name.value), None)
             if first is None and (self._is_at_hand(name) or self._is_only_cloned(name)):
                 continue
             if first and first.fits:
-                lines.append(f"{name.value} = {self._made_anew(name)}")
+                lines += filter(str.strip, f"{name.value} = {self._made_anew(name)}".splitlines())
                 continue
-            saved = snapshot(outline, self._draft, name, self._at, statement)
+            saved = snapshot(outline, self._draft, name, self.at, statement)
             if first and not first.binds:
                 lines.append(f"{name.value} = {saved}.copy()")
             elif len(steps) > 1:
@@ -168,6 +235,7 @@ class Replay:
                 renamed[name.value] = saved
         node = statement.node
         text = code(node.with_changes(leading_lines=()) if len(steps) > 1 else node, replacing)
+        text = text if len(steps) > 1 else text.rstrip("; ")
         need('"""' not in text and "'''" not in text, "a string spans several lines")
         if renamed:
             parsed = cst.ensure_type(cst.parse_statement(text), cst.SimpleStatementLine).body[0]
@@ -177,14 +245,16 @@ class Replay:
 
     def _is_at_hand(self, name: cst.Name) -> bool:
         """Whether the function can read a variable as it is when the folds are run."""
-        during = self._outline.within(self._at)
-        is_written = any(change.name == name.value for step in during for change in step.changes)
-        return not is_written and not self._outline.differences(name, self._at)
+        return not self._is_written(name.value) and not self._outline.differences(name, self.at)
+
+    def _is_written(self, name: str) -> bool:
+        steps = (step for step in self._during if step.scope is self.at.scope)
+        return any(change.name == name for step in steps for change in step.changes)
 
     def _is_only_cloned(self, name: cst.Name) -> bool:
         """A selector copies the model that it is given, so it makes no odds if that is fitted."""
         call = self._outline.parent.get(self._outline.parent[name])
-        is_refitted = all(change.fits for _, change in self._outline.differences(name, self._at))
+        is_refitted = all(change.fits for _, change in self._outline.differences(name, self.at))
         return (
             called(call) in knowledge.TRANSFORMERS
             and is_refitted
@@ -199,7 +269,12 @@ class Replay:
             kind = called(self._outline.definition(name))
             # A step inside it would be shared with the learner that later code uses.
             need(kind not in knowledge.TRANSFORMERS | knowledge.PIPELINES, "a step is shared")
-            changes = self._outline.differences(name, self._at)
+            changes = self._outline.differences(name, self.at)
             need(all(change.fits for _, change in changes), "its settings are not at hand")
-        need("#" not in code(made), "it holds a comment")
-        return " ".join(line.strip() for line in code(made).splitlines())
+        return code(made)
+
+
+def _is_seeded_split(call: cst.Call) -> bool:
+    return called(call) == knowledge.SPLIT and isinstance(
+        literal(keywords(call).get("random_state")), int
+    )

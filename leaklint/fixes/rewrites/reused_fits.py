@@ -6,15 +6,26 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.learners import constructor, name_for, require_refittable, require_unbounded
+from leaklint.fixes.learners import (
+    assigned_name,
+    constructor,
+    kinds_in,
+    name_for,
+    require_refittable,
+    require_unbounded,
+)
 from leaklint.fixes.lessons import fitted_on, scaled_by, scaler_for
 from leaklint.fixes.outline import Outline, Step
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     called,
     code,
+    keywords,
+    literal,
     mirrors,
     need,
+    normal,
+    operand,
     plain_call,
     receiver,
     same,
@@ -50,6 +61,33 @@ def reuse_scaling(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Call
         draft.replace(twin.func, f"{name}.fit_transform")
     draft.title = f"Transform with `{name}`, fitted on the training rows"
     draft.replace(call.func, f"{name}.transform")
+
+
+def reuse_norms(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Call]) -> None:
+    """`normalize(test, axis=0)` on word counts divides by the training columns' norms instead."""
+    data = scaled_by(call)
+    twin = _only(case, [twin for twin in twins if called(twin) == called(call)], data)
+    at = case.outline.step(twin)
+    for each in (call, twin):
+        is_plain = len(each.args) == 2 and literal(keywords(each).get("axis")) == 0
+        need(is_plain and _is_word_counts(case, scaled_by(each)), "it may not be a sparse matrix")
+    need(isinstance(scaled_by(twin), cst.Name) and at.scope is case.step.scope, "it has no name")
+    norm = draft.imported("scipy.sparse.linalg", knowledge.NORM, at, "sparse_norm")
+    norms = f"{norm}({code(scaled_by(twin))}, axis=0)"
+    earlier = case.outline.steps[at.order - 1]
+    if normal(code(value_of(earlier.node) or twin)) == normal(norms):
+        name = assigned_name(earlier)
+    else:
+        draft.before(at, f"{(name := draft.fresh('column_norms'))} = {norms}")
+    # A column of zeros is divided by one.
+    draft.replace(call, f"{operand(code(data))}.multiply(1 / ({name} + ({name} == 0))).tocsr()")
+    draft.title = "Divide by the norms of the training rows' columns"
+
+
+def _is_word_counts(case: Case, data: cst.BaseExpression) -> bool:
+    made = case.outline.resolved(data)
+    is_applied = called(made) in ("transform", "fit_transform")
+    return is_applied and kinds_in(case.outline, receiver(made)) <= knowledge.VECTORISERS
 
 
 def reuse_fit(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Call]) -> None:

@@ -38,7 +38,12 @@ def reuse_statistic(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Ca
     if not alike:
         return _from_training_frame(case, draft, call, subject)
     steps = {case.outline.step(twin) for twin in alike}
-    need(len(steps) == 1 == len({normal(code(t)) for t in alike}), "several statistics match it")
+    if len(steps) > 1:
+        # The one just before it is of the same stage of the preparation.
+        earlier = need([s for s in steps if s.precedes(case.step)], "several statistics match it")
+        nearest = max(earlier, key=lambda step: step.order)
+        alike = [twin for twin in alike if case.outline.step(twin) is nearest]
+    need(len({normal(code(twin)) for twin in alike}) == 1, "several statistics match it")
     if not _taken_again(case, draft, call, alike[0]):
         _noted_down(case, draft, call, alike)
     return None

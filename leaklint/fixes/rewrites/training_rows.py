@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, cast
 
 import libcst as cst
 
@@ -12,29 +11,28 @@ from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.moving import moved
 from leaklint.fixes.outline import Step
-from leaklint.fixes.rewrites.repeated_splits import HELPER, RepeatedSplits, share_of
+from leaklint.fixes.rewrites.cuts import Cuts, FoldRows
+from leaklint.fixes.rewrites.handing_in import add_parameter
+from leaklint.fixes.rewrites.repeated_splits import HELPER, share_of
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     RefusedError,
     argument,
     called,
     code,
-    indices,
     items,
+    keywords,
     need,
+    normal,
     operand,
-    plain_call,
     positional,
     receiver,
     root,
     variables,
 )
 
-
-class FoldRows(NamedTuple):
-    """The key of a fold's training rows, whose positions are in a variable."""
-
-    name: str
+_PICKER = "learn_from"
+_UNALIGNED = "its rows are not shown to be those that are split"
 
 
 class TrainingRows:
@@ -42,7 +40,7 @@ class TrainingRows:
 
     def __init__(self, case: Case, draft: Draft, ends: list[Origin] | None = None) -> None:
         self._case, self._draft, self._alignment = case, draft, case.alignment
-        self._splits = RepeatedSplits(case, draft)
+        self.cuts = Cuts(case, draft)
         self._counts: dict[cst.CSTNode, str] = {}
         chains = [origin.chain for origin in (self._ends() if ends is None else ends)]
         self._in_folds = any(isinstance(chain[-1].key, FoldRows) for chain in chains)
@@ -87,22 +85,62 @@ class TrainingRows:
             # A list takes no array of positions, but what it is made from does.
             inner = need(self._alignment.kept(data), "it is a list")
             return code(data, {inner: self.of(inner)})
+        function = None if self._in_folds else self._case.outline.step(data).scope
+        if function is None:
+            return self._here(data, text)
+        with self._draft.if_possible():
+            return self._here(data, text)
+        return f"{self._handed_in(data, function)}({text or code(data)})"
+
+    def _here(self, data: cst.BaseExpression, text: str | None) -> str:
         at, origin = self._case.outline.step(data), self._alignment.origin(data)
-        is_concatenation = isinstance(origin.node, cst.BaseExpression) and bool(
-            self._alignment.blocks(origin.node)
-        )
-        if cuts := self._cuts_from(origin):
-            try:
-                return self.cut(text or code(data), data, cuts, at)
-            except RefusedError:
-                if (
-                    not is_concatenation
-                    or len(cuts) > 1
-                    or not isinstance(cuts[0].node, cst.Subscript)
-                ):
-                    raise
-        need(is_concatenation, "its rows are not shown to be those that are split")
-        return self._block(data, text, cast(cst.BaseExpression, origin.node), at)
+        node = origin.node if isinstance(origin.node, cst.BaseExpression) else None
+        joined = node if self._alignment.blocks(node) else None
+        cuts = self._cuts_from(origin)
+        if cuts and not (joined and len(cuts) == 1 and isinstance(cuts[0].node, cst.Subscript)):
+            return self.cuts.apply(text or code(data), data, cuts, at)
+        if cuts:
+            # If its bound is not at hand, the slice may just take the first block back.
+            with self._draft.if_possible():
+                return self.cuts.apply(text or code(data), data, cuts, at)
+        if cuts is None and text is None and origin.whole and self._alignment.masked(node):
+            return self._filtered(data, origin.whole)
+        return self._block(data, text, need(joined, _UNALIGNED), at)
+
+    def _filtered(self, data: cst.BaseExpression, whole: Origin) -> str:
+        """`frame[frame.kind == 1].age`, made of the frame's training rows instead."""
+        alignment, outline = self._alignment, self._case.outline
+        written = outline.resolved(data)
+        need(outline.is_stable(written, outline.step(data)), "its table changes")
+        frame = need(root(written), "no table")
+        need(alignment.origin(frame) == whole, "it is filtered elsewhere")
+        names = [name for name in variables(written) if name.value == frame.value]
+        for other in set(variables(written)) - set(names):
+            binder = outline.binder(other.value, outline.step(other))
+            is_item = binder is not None and isinstance(binder.node, cst.For | cst.Import)
+            need(is_item or alignment.functions.constant(other), "another table is tested")
+        cuts = need(self._cuts_from(whole), _UNALIGNED)
+        part = self.cuts.apply(frame.value, frame, cuts, outline.step(data))
+        return code(written, dict.fromkeys(names, part))
+
+    def _handed_in(self, data: cst.BaseExpression, function: Step) -> str:
+        """A function that prepares several tables is told which rows of each to learn from."""
+        alignment, outline = self._alignment, self._case.outline
+        calls = alignment.functions.sites(function)
+        found = ((call, self._cuts_from(alignment.origin_in_call(data, call))) for call in calls)
+        split = need([(call, cuts) for call, cuts in found if cuts], _UNALIGNED)
+        add_parameter(outline, self._draft, function, _PICKER, "lambda rows: rows")
+        for call, cuts in split:
+            text = self.cuts.apply("rows", None, cuts, outline.step(call), data)
+            names = [name.value for name in variables(cst.parse_expression(text))]
+            need(names.count("rows") == 1, "the name is taken")
+            picker = text.removesuffix("(rows)")
+            picker = picker if picker.isidentifier() else f"lambda rows: {text}"
+            if earlier := keywords(call).get(_PICKER):
+                need(normal(code(earlier)) == normal(picker), "it is told of other rows")
+            else:
+                self._draft.append_argument(call, f"{_PICKER}={picker}")
+        return _PICKER
 
     def _block(
         self, data: cst.BaseExpression, text: str | None, joined: cst.BaseExpression, at: Step
@@ -128,12 +166,12 @@ class TrainingRows:
             try:
                 own = code(block) if outline.step(block) is at else moved(alignment, block, at)
                 own = own if holder is data else code(data, {holder: operand(own)})
-                return self.cut(own, None, cuts, at, block if holder is data else data)
+                return self.cuts.apply(own, None, cuts, at, block if holder is data else data)
             except RefusedError:
                 pass
         need(block is blocks[0], "the training rows are not the first block")
         first = f"{operand(text or code(data))}[:{self._count(block, at)}]"
-        return self.cut(first, None, cuts, at, data)
+        return self.cuts.apply(first, None, cuts, at, data)
 
     def _count(self, block: cst.BaseExpression, at: Step) -> str:
         """The number of rows in a block, which is noted down if its table is gone by then."""
@@ -142,9 +180,7 @@ class TrainingRows:
         while not isinstance(table, cst.Name):
             table = need(alignment.kept(table), "the block has no name")
         size = (
-            f"{table.value}.shape[0]"
-            if self._splits.may_be_sparse(table)
-            else f"len({code(table)})"
+            f"{table.value}.shape[0]" if alignment.may_be_sparse(table) else f"len({code(table)})"
         )
         if alignment.origin(table) == alignment.origin_at(table.value, at):
             return size
@@ -153,54 +189,3 @@ class TrainingRows:
             self._counts[block] = self._draft.fresh(f"{table.value}_length")
             self._draft.before(step, f"{self._counts[block]} = {size}")
         return self._counts[block]
-
-    def cut(
-        self,
-        text: str,
-        data: cst.BaseExpression | None,
-        cuts: list[Origin],
-        at: Step,
-        alike: cst.BaseExpression | None = None,
-    ) -> str:
-        """What some cuts leave of `text`, which is `data` or of the same type as `alike`."""
-        whole = data or alike
-        for cut in cuts:
-            node = need(cut.node, "not a cut")
-            if isinstance(cut.key, FoldRows):
-                text = self._fold(text, whole, cut.key.name)
-            elif called(node) == knowledge.SPLIT:
-                text = self._splits.repeat(text, plain_call(node), at)
-            elif isinstance(node, cst.Call) and share_of(node):
-                text = self._splits.leading_share(text, whole, node, at)
-            elif self._alignment.masked(node):
-                text = self._mask(text, data, cst.ensure_type(node, cst.Subscript), at)
-            else:
-                text = self._slice(text, data, node, at)
-            data = None
-        return text
-
-    def _fold(self, text: str, whole: cst.BaseExpression | None, rows: str) -> str:
-        is_pandas = self._alignment.is_pandas(whole) if whole else None
-        need(is_pandas is not None, "its type is not plain")
-        return f"{operand(text)}{'.iloc' * bool(is_pandas)}[{rows}]"
-
-    def _slice(self, text: str, data: cst.BaseExpression | None, cut: cst.CSTNode, at: Step) -> str:
-        if isinstance(cut, cst.Subscript):
-            written = cst.ensure_type(indices(cut)[0], cst.Slice)
-            bounds = (written.lower, written.upper)
-        else:
-            bounds = (None, positional(plain_call(cut))[0])
-        start, stop = (moved(self._alignment, b, at, data) if b else "" for b in bounds)
-        return f"{operand(text)}[{start}:{stop}]"
-
-    def _mask(
-        self, text: str, data: cst.BaseExpression | None, cut: cst.Subscript, at: Step
-    ) -> str:
-        mask = moved(self._alignment, cast(cst.BaseExpression, indices(cut)[0]), at)
-        # pandas lines a mask up by its index, so both must come from one frame.
-        frame = need(root(data), "the rows are cut twice")
-        names = {name.value for name in variables(cst.parse_expression(f"({mask})"))}
-        need(frame.value in names and self._alignment.is_pandas(frame), "another frame is tested")
-        need(data and self._alignment.is_pandas(data) is not None, "it may be a list")
-        need("_index" not in text, "it has another index")
-        return f"{operand(text)}[{mask}]"
