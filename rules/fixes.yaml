@@ -38,6 +38,8 @@ unfollowed-splits:
    split_subsets, random_split_by_pct, RandomSplitter, IndexSplitter, ColSplitter, EndSplitter]
 # Their models take missing values.
 gap-tolerant-packages: [lightgbm, xgboost, catboost]
+# Their models refuse a frame once they are trained on an array.
+name-checkers: [xgboost]
 # A booster's own kind of table, and the arguments of `train` that hold those it stops on.
 booster-tables: &booster-tables [Dataset, DMatrix]
 booster-watch-lists: [valid_sets, evals]
@@ -94,6 +96,10 @@ matrices:
    select_dtypes, read_csv, read_table, read_parquet, transform, fit_transform]
 # Their result may be sparse, and then has no `len`.
 maybe-sparse: [transform, fit_transform, hstack, vstack, csr_matrix, tocsr]
+# Given names of columns, they give names of columns.
+label-calls:
+  [list, sorted, set, tuple, str, array, enumerate, filter, tqdm, tolist, to_list, copy, drop,
+   difference, intersection, union, format, join, split, replace, lower, upper]
 masks: &masks [isin, isnull, isna, notnull, notna, duplicated, between, contains]
 # Calls that can be made early, or twice, to the same effect.
 pure: &pure

@@ -14,7 +14,6 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.effects import Change
-from leaklint.fixes.functions import Functions
 from leaklint.fixes.operations import Operations
 from leaklint.fixes.outline import Outline, Step
 from leaklint.fixes.syntax import (
@@ -56,7 +55,6 @@ class _Parameter(NamedTuple):
 class Alignment(Operations):
     def __init__(self, outline: Outline) -> None:
         super().__init__(outline)
-        self.functions = Functions(outline)
         self._found: dict[tuple[str, Step], Origin] = {}
         self._entered: set[Hashable] = set()
 

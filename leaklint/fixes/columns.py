@@ -1,9 +1,12 @@
-"""Shows that some columns of a table hold the same values at two statements."""
+"""Shows that columns hold the same values at two statements, or the same units in two tables."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 import libcst as cst
 
+from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
 from leaklint.fixes.effects import Change, drops_columns
 from leaklint.fixes.outline import Outline, Step
@@ -13,11 +16,16 @@ from leaklint.fixes.syntax import (
     code,
     indices,
     keywords,
+    need,
     receiver,
+    root,
     strings,
     target_of,
     value_of,
+    walk,
 )
+
+_KEEP_UNITS = frozenset({"fillna", "astype", "dropna", "copy", "isnull", "isna", "training_part"})
 
 
 def keeps_columns(alignment: Alignment, table: cst.Name, at: Step, columns: frozenset[str]) -> bool:
@@ -76,3 +84,44 @@ def _looped_over(outline: Outline, step: Step) -> frozenset[str] | None:
     loop = binder.node if binder else None
     is_plain = isinstance(loop, cst.For) and isinstance(loop.target, cst.Name)
     return strings(outline.resolved(loop.iter)) if is_plain else None  # type: ignore[union-attr]
+
+
+def _recodings(outline: Outline, table: cst.Name, at: Step) -> dict[str, list[set[str]]]:
+    """For each column, the operations of the statements that have changed its units by then."""
+    found: dict[str, list[set[str]]] = defaultdict(list)
+    for step, change in outline.writes(table.value, at):
+        value = getattr(step.node, "value", None)
+        if step.order >= at.order or not change.columns or change.drops or value is None:
+            continue
+        own = (
+            outline.columns_used(name)
+            for name in step.reads
+            if name is not root(target_of(step.node))
+        )
+        operations = {
+            called(node) or type(node).__name__
+            for node in walk(value)
+            if isinstance(node, cst.Call | cst.BaseBinaryOp)
+        }
+        operations -= knowledge.STATISTICS | _KEEP_UNITS
+        if operations and any(used and used & change.columns for used in own):
+            for column in change.columns:
+                found[column].append({name.removeprefix("fit_") for name in operations} - {"fit"})
+    return found
+
+
+def require_same_units(
+    outline: Outline,
+    first: tuple[cst.Name, Step],
+    second: tuple[cst.Name, Step],
+    columns: frozenset[str] | None,
+) -> None:
+    """Two tables, each at a statement, must have had these columns, or all, recoded alike."""
+    one, other = _recodings(outline, *first), _recodings(outline, *second)
+    names = columns or {*other, *(name for name in one if _is_read(outline, second[0], name))}
+    need(all(one.get(name) == other.get(name) for name in names), "they are in other units")
+
+
+def _is_read(outline: Outline, table: cst.Name, column: str) -> bool:
+    uses = (name for step in outline.steps for name in step.reads if name.value == table.value)
+    return any(column in (outline.columns_used(use) or ()) for use in uses)

@@ -8,6 +8,8 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.effects import drops_columns
+from leaklint.fixes.functions import Functions
+from leaklint.fixes.labels import Labels
 from leaklint.fixes.outline import Outline
 from leaklint.fixes.syntax import (
     argument,
@@ -34,7 +36,8 @@ _RELABELS = ("reset_index", "rename", "to_frame", "astype", "fillna", "reindex")
 
 class Operations:
     def __init__(self, outline: Outline) -> None:
-        self.outline = outline
+        self.outline, self.functions = outline, Functions(outline)
+        self._labels = Labels(outline, self.functions)
 
     def kept(self, node: cst.BaseExpression) -> cst.BaseExpression | None:
         """The operand whose rows an operation keeps in place."""
@@ -48,7 +51,7 @@ class Operations:
             if is_everything(first):
                 return without_indexer(node.value)
             is_plain = not others and without_indexer(node.value) is node.value
-            return node.value if is_plain and self._names_columns(first) else None
+            return node.value if is_plain and self._labels.are(first) else None
         if isinstance(node, cst.BinaryOperation):
             return self._arithmetic(node)
         if isinstance(node, cst.Comparison):
@@ -70,10 +73,6 @@ class Operations:
             return not isinstance(made.operator, cst.Add | cst.Modulo)
         tests = isinstance(made, cst.Comparison | cst.UnaryOperation)
         return tests or called(made) in knowledge.MASKS
-
-    def _names_columns(self, index: cst.CSTNode) -> bool:
-        is_number = isinstance(self.outline.definition(index) or index, cst.BaseNumber)
-        return isinstance(index, cst.BaseExpression) and not (self.is_mask(index) or is_number)
 
     def _is_summary(self, node: cst.BaseExpression) -> bool:
         """Whether it is a number, or a number for each column."""

@@ -343,7 +343,7 @@ class Outline:
         for other in self.steps:
             uses = [use for use in other.reads if use.value == name]
             if uses and self.home(name, other) is step.scope:
-                binders = [s for s, change in self.writes(name, other) if change.binds]
+                binders = list(dict.fromkeys(s for s, c in self.writes(name, other) if c.binds))
                 later = binders[binders.index(step) + 1 :] if step in binders else None
                 if later is not None and not any(s.precedes(other) for s in later):
                     found += uses

@@ -8,9 +8,8 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Alignment
-from leaklint.fixes.effects import columns_of
 from leaklint.fixes.learners import require_negatives_borne
-from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.outline import Outline
 from leaklint.fixes.syntax import (
     argument,
     called,
@@ -22,6 +21,7 @@ from leaklint.fixes.syntax import (
     need,
     positional,
     receiver,
+    root,
     target_of,
     value_of,
     variables,
@@ -70,12 +70,14 @@ def _only_rescales(outline: Outline, node: cst.CSTNode, depth: int) -> bool:
     around = list(outline.ancestors(node))
     if any(called(above) in _NEED_POSITIVES for above in around):
         return False
-    operators = [getattr(above, "operator", None) for above in around]
-    if any(isinstance(operator, cst.Divide | cst.DivideAssign) for operator in operators):
-        return True
-    if any(isinstance(operator, cst.Subtract) for operator in operators):
-        if _stays_a_measure(outline, outline.step(node)):
-            return True
+    for above in around:
+        if isinstance(getattr(above, "operator", None), cst.Divide | cst.DivideAssign):
+            divisor = (
+                above.right
+                if isinstance(above, cst.BinaryOperation)
+                else cst.ensure_type(above, cst.AugAssign).value
+            )
+            return not isinstance(node, cst.Call) or not _has_rows(outline, divisor, root(node))
     step = outline.step(node)
     if called(value_of(step.node)) == "print":
         return True
@@ -90,11 +92,10 @@ def _only_rescales(outline: Outline, node: cst.CSTNode, depth: int) -> bool:
     )
 
 
-def _stays_a_measure(outline: Outline, step: Step) -> bool:
-    """Whether it sets a column of its own, which no call that needs positive numbers is given."""
-    columns = columns_of(target_of(step.node))
-    calls = (node for node in outline.nodes() if called(node) in _NEED_POSITIVES)
-    later = (call for call in calls if outline.step(call).order > step.order)
-    names = (name for call in later for name in variables(call))
-    reads = (outline.columns_used(n) for n in names if not outline.imported(n, outline.step(n)))
-    return bool(columns) and not any(used and used & (columns or used) for used in reads)
+def _has_rows(outline: Outline, divisor: cst.BaseExpression, table: cst.Name | None) -> bool:
+    """`1 / (column.max() - column + 1)` counts on no row's lying beyond the extreme."""
+    uses = (name for name in variables(divisor) if table and name.value == table.value)
+    summaries = (
+        [called(a) in knowledge.STATISTICS for a in outline.ancestors(use)] for use in uses
+    )
+    return not all(map(any, summaries))

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import libcst as cst
 
 from leaklint.fixes import knowledge
+from leaklint.fixes.effects import columns_of
+from leaklint.fixes.gaps import require_gaps_borne, require_zeros_borne
 from leaklint.fixes.lessons import Writer, group_fill
 from leaklint.fixes.operations import grouping_of
 from leaklint.fixes.outline import Outline
@@ -18,14 +20,17 @@ from leaklint.fixes.syntax import (
     indices,
     keywords,
     literal,
+    mirrors,
     need,
     operand,
+    positional,
     receiver,
     root,
+    strings,
     target_of,
-    variables,
     walk,
 )
+from leaklint.libraries.words import any_suggests
 
 _PICKS = ("most_common", "index", "idxmax")
 _SHOWS = frozenset({"print", "len", "display", "plot"})
@@ -43,27 +48,32 @@ def is_mode(outline: Outline, call: cst.Call) -> bool:
 
 def completion(case: Case, call: cst.Call, writer: Writer) -> str:
     """Code to follow a narrowed tally, so that later code finds every group that it used to."""
-    if filled := group_fill(case.alignment, call):
-        return _without_gaps(case, filled, called(call), writer)
+    if group_fill(case.alignment, call):
+        require_gaps_borne(case)
+        return ""
     is_named = called(call) in ("transform", "agg", "aggregate")
     statistic = str(literal(argument(call, 0))) if is_named else called(call)
+    statistic = "count" if statistic in ("value_counts", "Counter") else statistic
     counts = statistic in knowledge.COUNTS
+    uses = set(_uses(case.outline, call, 3)) - _SHOWS
+    if not uses <= {_TOP}:
+        _require_alike_for_all_tables(case, call, statistic)
+    _require_shared_periods(case)
+    (require_zeros_borne if counts else require_gaps_borne)(case)
     if called(call) == "transform":
-        return "" if counts else _without_gaps(case, call, statistic, writer)
+        return ""
     _require_no_named_column(case.outline)
     if grouping := grouping_of(call):
         need(literal(keywords(grouping).get("as_index")) in (..., True), "the groups are columns")
         writer.twice(need(receiver(grouping), "no table"), in_place=True)
-        groups = f"{code(grouping)}.size().index"
-        if counts:
-            return f".reindex({groups}, fill_value=0)"
-        return f".reindex({groups}){_without_gaps(case, call, statistic, writer)}"
-    uses = set(_uses(case.outline, call, 3)) - _SHOWS
+        return f".reindex({code(grouping)}.size().index{', fill_value=0' * counts})"
     if called(call) == "Counter":
         need(uses <= {_TOP, _LOOK_UP}, "every value is taken")
     if called(call) == "Counter" or uses <= {_TOP}:
         return ""
-    need(set(keywords(call)) <= {"dropna", "normalize"}, "it has settings")
+    need(set(keywords(call)) <= {"dropna", "normalize"} and not positional(call), "it has settings")
+    need(not case.alignment.is_matrix(need(receiver(call), "no column")), "it counts whole rows")
+    _require_no_dummies(case, columns_of(receiver(call)))
     column = operand(writer.twice(need(receiver(call), "no column"), in_place=True))
     present = "" if literal(keywords(call).get("dropna")) is False else ".dropna()"
     order = "" if uses <= {_LOOK_UP} else ".sort_values(ascending=False)"
@@ -89,47 +99,42 @@ def _uses(outline: Outline, node: cst.CSTNode, depth: int) -> Iterator[str]:
         yield _LOOK_UP if called(outer) == "map" else called(outer)
 
 
-def _without_gaps(case: Case, call: cst.Call, statistic: str, writer: Writer) -> str:
-    """Unless the models take missing values, a group with none gets that of all training rows."""
-    if _bears_gaps(case):
-        return ""
-    need(statistic in knowledge.STATISTICS and statistic != "quantile", "a group may have no value")
-    column, grouping = need(receiver(call), "no column"), need(grouping_of(call), "no groups")
-    table = need(receiver(grouping), "no table")
-    rows = operand(writer.part(table, writer.twice(table, in_place=True)))
-    is_one = column is not grouping and case.alignment.is_one_column(column)
-    options = "" if is_one else "numeric_only=True"
-    return f".fillna({code(column, {grouping: rows})}.{statistic}({options}))"
+def _require_alike_for_all_tables(case: Case, call: cst.Call, statistic: str) -> None:
+    """A count or an extreme of some rows is smaller than that of a table that keeps all its own."""
+    if statistic not in knowledge.COUNTS | knowledge.EXTREMES:
+        return
+    outline, scope = case.outline, case.outline.step(call).scope
+    sites = case.alignment.functions.sites(scope) if scope else []
+    table = need(root(call.args[0].value if called(call) == "Counter" else call), "no table")
+    tables = {case.alignment.origin_in_call(table, site) for site in sites}
+    others = (node for node in outline.nodes() if called(node) == called(call))
+    twins = (
+        root(other) for other in others if mirrors(other, call) and outline.step(other).changes
+    )
+    origin = case.alignment.origin
+    is_repeated = any(twin and origin(twin) != origin(table) for twin in twins)
+    need(len(tables) < 2 and not is_repeated, "another table takes its own")
 
 
-def _bears_gaps(case: Case) -> bool:
-    outline = case.outline
-    for exposure in case.exposures:
-        maker: cst.CSTNode | None = exposure.trial.training.place.node if exposure.trial else None
-        packages = set()
-        while name := root(maker):
-            packages.add((outline.imported(name, outline.step(name)) or "").partition(".")[0])
-            maker = outline.definition(name)
-        if not packages & knowledge.GAP_TOLERANT_PACKAGES:
-            return False
-    for cast in (n for n in outline.nodes() if isinstance(n, cst.Call) and called(n) == "astype"):
-        is_later = outline.step(cast).order >= case.step.order or outline.step(cast).scope
-        if is_later and cast.args and "int" in code(cast.args[0]).lower():
-            if not any(_holds_predictions(case, name) for name in variables(cast.func)):
-                return False
-    return True
+def _require_no_dummies(case: Case, counted: frozenset[str] | None) -> None:
+    """If values are pooled by their counts, the indicator columns made of them would differ."""
+    later = case.outline.steps[case.step.order :]
+    written = (change.columns for step in later for change in step.changes if not change.drops)
+    if counted and not any(columns and columns & counted for columns in written):
+        return
+    for node in case.outline.nodes():
+        if isinstance(node, cst.Call) and called(node) == "get_dummies":
+            encoded = strings(keywords(node).get("columns")) or columns_of(
+                argument(node, 0, "data")
+            )
+            need(encoded and encoded.isdisjoint(counted or ()), "columns may be lost")
 
 
-def _holds_predictions(case: Case, name: cst.Name) -> bool:
-    """It is a model's output, or is given to a callback, such as a booster's own metric."""
-    outline = case.outline
-    binder = None if outline.inner_scope(name) else outline.binder(name.value, outline.step(name))
-    if binder and binder is outline.step(name).scope:
-        return "pred" in name.value and not case.alignment.functions.sites(binder)
-    value = outline.definition(name)
-    if isinstance(value, cst.BinaryOperation):
-        return all(_holds_predictions(case, inner) for inner in variables(value))
-    return called(value).startswith("predict")
+def _require_shared_periods(case: Case) -> None:
+    """Rows of a later day would all get the value of a group that is not there."""
+    if any(any_suggests(mark.keys, "time") for mark in case.marks):
+        parts = (e.trial.held_part if e.trial else None for e in case.exposures)
+        need(all(part and part.cut.shuffled for part in parts), "its groups are periods")
 
 
 def _require_no_named_column(outline: Outline) -> None:

@@ -208,7 +208,6 @@ X = both[["a", "gappy"]][: len(y)]
             "across a sample": f"{FILL}df = df.sample(frac=0.9)",
             "across a dropna of another column": f'{FILL}df = df.dropna(subset=["text"])',
             "the mean of some rows": FILL.replace('(df["gappy"]', '(df[df["b"] > 0]["gappy"]'),
-            "a distance from the maximum": 'df["gappy"] = df["a"].max() - df["a"]',
             "a function that also prepares other rows": "def fill(df):\n"
             f'    {FILL}    return df\ndf = fill(df)\nprint(fill(pd.read_csv("test.csv")))',
         }.items()
@@ -247,10 +246,6 @@ GUESSES = {
         "counts that are merged in and cast": 'sizes = df.groupby("kind")["a"].count()'
         '.reset_index(name="f")\ndf = df.merge(sizes, on="kind", how="left")\n'
         'df["f"] = df["f"].astype(int)',
-        "group means, for a model that takes no gaps": 'df["key"] = df["a"].round(1)\n'
-        'df["f"] = df.groupby("key")["b"].transform("mean")',
-        "a table of group spreads": 'spreads = df.groupby("kind")["a"].std()\n'
-        'df["f"] = df["kind"].map(spreads.to_dict())',
         "bins": 'df["f"] = pd.qcut(df["b"], 4, labels=False)',
     }.items()
 }

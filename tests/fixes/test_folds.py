@@ -110,6 +110,17 @@ def test_a_librarys_folds_and_scores_stay_as_they_were(folds, fixed, data):
     assert np.array_equal(*(run(code, data)["scores"] for code in (leaky, repaired)))
 
 
+def test_the_test_file_takes_each_folds_statistic(fixed, data):
+    data.to_csv("test.csv", index=False)
+    leaky = (START + 'test = pd.read_csv("test.csv")\n' + FEATURES) + (
+        'X = (X / X.std()).values\ntest = test[["a", "b", "c"]] / df[["a", "b", "c"]].std()\n'
+        f"{LOOP}    print(model.predict(test))\n"
+    )
+    scope = run(fixed(leaky), data)
+    assert np.allclose(scope["test"], scope["X"])
+    assert np.allclose(scope["X"][:80].std(axis=0, ddof=1), 1)
+
+
 def test_a_sort_is_repeated_to_find_a_folds_rows(fixed, data):
     fill = FILL.replace("X = df", 'df = df.sort_values("b")\ny = df["label"].values\nX = df')
     scope = run(fixed(START + fill + LOOP), data)
@@ -174,6 +185,29 @@ REFUSED = {
     "the function uses the features outside its loop": IN_FUNCTION
     + "    return LogisticRegression().fit(X, y)\n"
     + (FEATURES + SCALE + "validate(X, y)\n"),
+    "rows are picked by a column of flags": 'df["ok"] = df["b"] > -1\n'
+    + FILL.replace("X = df", 'df = df[df["ok"]]\ny = df["label"].values\nX = df')
+    + LOOP,
+    "rows are picked by their positions": FEATURES
+    + SCALE
+    + "order = np.argsort(X[:, 0])\nX, y = X[order], y.values[order]\n"
+    + LOOP,
+    "the best fold's model is used afterwards": FEATURES
+    + SCALE
+    + f"{LOOP}    best = model\nprint(best.predict(X))\n",
+    "the test file takes the statistic first": 'test = pd.read_csv("test.csv")[["a"]]\n'
+    + 'test = test / df[["a"]].std()\nX = (df[["a"]] / df[["a"]].std()).values\n'
+    + f"{LOOP}    print(model.predict(test))\n",
+    "the label is scaled with the features": "from sklearn.linear_model import Ridge\n"
+    + 'both = StandardScaler().fit_transform(df[["a", "b"]])\nX, y = both[:, :1], both[:, 1]\n'
+    + LOOP.replace("LogisticRegression", "Ridge"),
+    "the folds are run by a lambda": FILL
+    + "from sklearn.model_selection import cross_val_score\n"
+    + "score = lambda: cross_val_score(LogisticRegression(), X, y)\n"
+    + "print(score())\nX = X[:, :1]\nprint(score())\n",
+    "a sort's key is the index": 'df = df.set_index("patient")\n'
+    + FILL.replace("X = df", 'df = df.sort_values("patient")\ny = df["label"].values\nX = df')
+    + LOOP,
     "the search is passed on": FEATURES + SCALE + SEARCH + "keep(search)\n",
 }
 

@@ -46,6 +46,30 @@ REFUSED = {
     + 'df["a"] = np.log1p(df["a"])\n'
     + FEATURES
     + SPLIT,
+    "a distance from the maximum is a divisor": 'df["a"] = 1 / (df["a"].max() - df["a"] + 1)\n'
+    + FEATURES
+    + SPLIT,
+    "a count is a divisor": 'df["a"] = df["kind"].map(df["kind"].value_counts())\n'
+    + 'df["b"] = df["b"] / df["a"]\n'
+    + FEATURES
+    + SPLIT,
+    "rare values are pooled, then encoded": 'counts = df["kind"].value_counts()\n'
+    + 'df["kind"] = df["kind"].where(df["kind"].map(counts) > 5, "rare")\n'
+    + 'X = pd.get_dummies(df[["kind", "a"]])\n'
+    + SPLIT,
+    "the test file counts its own groups": 'test = pd.read_csv("test.csv")\n'
+    + 'df["a"] = df.groupby("kind")["b"].transform("count")\n'
+    + 'test["a"] = test.groupby("kind")["b"].transform("count")\n'
+    + FEATURES
+    + SPLIT,
+    "a group's mean may be missing": 'df["a"] = df.groupby("kind")["b"].transform("mean")\n'
+    + FEATURES
+    + SPLIT,
+    "the two parts are filled in other units": FEATURES
+    + SPLIT
+    + 'X_train["a"] = X_train["a"].fillna(X_train["a"].mean())\n'
+    + 'X_train["a"] = np.log1p(X_train["a"])\nX_test["a"] = np.log1p(X_test["a"])\n'
+    + 'X_test["a"] = X_test["a"].fillna(X_test["a"].mean())\n',
     "a function also prepares other rows": "def fill(X):\n    return X.fillna(X.mean())\n"
     + FEATURES
     + 'X, other = fill(X), fill(pd.read_csv("more.csv"))\n'
@@ -178,3 +202,4 @@ def test_a_sampler_that_may_return_arrays_moves_only_on_request(fixed):
     code = HEAD + FEATURES + SMOTE.replace("fit_resample", "fit_sample") + SPLIT + TRAIN
     assert fixed(code) == code
     assert "fit_sample(X_train, y_train)" in fixed(code, "--unsafe-fixes")
+    assert fixed("import xgboost\n" + code, "--unsafe-fixes") == "import xgboost\n" + code

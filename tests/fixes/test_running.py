@@ -49,6 +49,7 @@ def test_counts_and_groups_are_narrowed_only_on_request(name, fixed, data):
     "feature",
     [
         'df.groupby("kind")["b"].transform("mean")',
+        'df["kind"].map(df.groupby("kind")["b"].std().to_dict())',
         'df.groupby(["kind", "label_free"])["b"].transform("max")',
         'df.groupby("kind")["gappy"].transform(lambda x: x.fillna(x.mean()))',
     ],
@@ -57,6 +58,7 @@ def test_a_booster_gets_group_statistics_of_the_training_rows(feature, fixed, da
     monkeypatch.setitem(sys.modules, "xgboost", MagicMock())
     data["label_free"] = data.index % 2
     start = f'{HEAD}df["f"] = {feature}\nX = df[["a", "f"]]\n{SPLIT}'
+    assert fixed(start + TRAIN, "--unsafe-fixes") == start + TRAIN
     leaky = f"{start}import xgboost\n{TRAIN.replace('LogisticRegression', 'xgboost.XGBClassifier')}"
 
     def is_apart(code):

@@ -43,7 +43,7 @@ class FoldRows(NamedTuple):
 
 class Cuts:
     def __init__(self, case: Case, draft: Draft) -> None:
-        self._case, self._alignment, self._draft = case, case.alignment, draft
+        self._alignment, self._draft = case.alignment, draft
         self._splits = RepeatedSplits(case, draft)
         # Where a fold's rows were before a sort. The fold's function must set these names.
         self.positions: dict[str, str] = {}
@@ -89,10 +89,7 @@ class Cuts:
 
     def _taken(self, text: str, whole: cst.BaseExpression | None, rows: str) -> str:
         is_pandas = self._alignment.is_pandas(whole) if whole else None
-        if is_pandas is None:
-            # It may be a frame, an array, a sparse matrix or a list.
-            take = self._draft.imported("sklearn.utils", "_safe_indexing", self._case.step)
-            return f"{take}({text}, {rows})"
+        need(is_pandas is not None, "its type is not plain")
         return f"{operand(text)}{'.iloc' * bool(is_pandas)}[{rows}]"
 
     def _slice(self, text: str, data: cst.BaseExpression | None, cut: cst.CSTNode, at: Step) -> str:
@@ -127,5 +124,14 @@ class Cuts:
         )
         if not table or not is_kept:
             raise RefusedError("its keys have other values there")
+        need(all(map(self._is_surely_a_column, keys)), "a key may be the index")
         frame = f"{table.value}[{sorted(keys)}].reset_index(drop=True)"
         return f"{code(cut, {table: frame})}.index"
+
+    def _is_surely_a_column(self, key: str) -> bool:
+        outline = self._alignment.outline
+        if outline.names.isdisjoint(("index_col", "set_index")):
+            return True
+        return any(
+            key in (outline.columns_used(name) or ()) for s in outline.steps for name in s.reads
+        )

@@ -29,8 +29,9 @@ def replay_in_call(case: Case, preparations: Preparations, call: cst.Call) -> No
     outline, draft, at = case.outline, preparations.draft, case.outline.step(call)
     need(outline.imported(call.func, at) == _SCORES, "it does not give one score for each fold")
     need(len(positional(call)) <= 3 and "#" not in code(call), "its arguments cannot be copied")
-    is_in_text = any(isinstance(node, cst.FormattedString) for node in outline.ancestors(call))
-    need(not is_in_text, "it is inside a string")
+    around = cst.FormattedString | cst.Lambda | cst.GeneratorExp
+    is_nested = any(isinstance(node, around) for node in outline.ancestors(call))
+    need(not is_nested, "it is inside a string, or is run later")
     features = need(argument(call, 1, "X"), "no features")
     data = [features, need(argument(call, 2, "y"), "no label")]
     data += filter(None, [keywords(call).get("groups")])

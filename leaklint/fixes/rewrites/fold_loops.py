@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import libcst as cst
 
 from leaklint.fixes.draft import Draft
+from leaklint.fixes.effects import columns_of
 from leaklint.fixes.learners import is_plain_reference
 from leaklint.fixes.operations import counted
 from leaklint.fixes.outline import Outline, Step
@@ -14,6 +15,7 @@ from leaklint.fixes.rewrites.handing_in import add_parameter
 from leaklint.fixes.rewrites.preparations import Preparations, hidden_reads
 from leaklint.fixes.rewrites.replaying import Replay
 from leaklint.fixes.slicing import Influence, influence_on_all, statements_after, statements_between
+from leaklint.fixes.statistics import is_fill
 from leaklint.fixes.study import Case, Exposure
 from leaklint.fixes.syntax import (
     argument,
@@ -26,7 +28,7 @@ from leaklint.fixes.syntax import (
     plain_call,
     positional,
     receiver,
-    root,
+    same,
     target_of,
     value_of,
     variables,
@@ -34,12 +36,14 @@ from leaklint.fixes.syntax import (
 )
 
 _HOOK = "refit"
-_MODEL_METHODS = ("fit", "predict", "score", "evaluate")
+_MODEL_METHODS = ("fit", "train", "predict", "score", "evaluate")
+_KEEPERS = ("append", "insert", "save", "dump", "copy", "deepcopy")
 _WRAPPERS = ("enumerate", "zip", "list", "tqdm", "tqdm_notebook")
 
 
 def replay_in_folds(case: Case, preparations: Preparations) -> None:
     outline = case.outline
+    _require_same_label(case)
     loops = {_loop_of(outline, exposure) for exposure in case.exposures}
     for loop in sorted(loops, key=lambda step: step.order):
         outlives = _model_outlives(case, loop)
@@ -49,6 +53,15 @@ def replay_in_folds(case: Case, preparations: Preparations) -> None:
             _in_loop(case, preparations, loop, outlives=outlives)
         else:
             _through_calls(case, preparations, loop)
+
+
+def _require_same_label(case: Case) -> None:
+    """Predictions that are gathered from the folds must not each be in units of their own."""
+    written = columns_of(target_of(case.step.node))
+    for label in filter(None, (e.trial.training.label for e in case.exposures if e.trial)):
+        if not written or not written.isdisjoint(label.collapsed().names):
+            shaping = (mark.place.node for mark in case.marks if mark in label.marks)
+            need(all(is_fill(case.outline, node) for node in shaping), "it rescales the label")
 
 
 def _reads_outer_features(case: Case, loop: Step) -> bool:
@@ -162,18 +175,35 @@ def _in_loop(case: Case, preparations: Preparations, loop: Step, *, outlives: bo
 
 
 def _require_no_mismatch(outline: Outline, replay: Replay, loop: Step, at: Step) -> None:
-    """A model that is kept for later may meet what was prepared from all rows, out of view."""
-    calls = [n for step in _body(outline, loop) for n in walk(step.node) if isinstance(n, cst.Call)]
-    used = (root(receiver(call)) for call in calls if called(call).startswith(_MODEL_METHODS))
-    models = {name.value for name in used if name} - set(replay.influence.columns)
-    for use in (use for step in _body(outline, loop) for use in step.reads if use.value in models):
-        above = outline.parent[use]
-        user = outline.parent.get(above)
-        member = above.attr.value if isinstance(above, cst.Attribute) else called(user)
-        is_stored = isinstance(target_of(above), cst.Subscript | cst.Attribute)
-        is_kept = is_stored or member.startswith(("append", "save", "dump"))
-        if is_kept:
-            need(not _is_read_later(outline, list(replay.influence.columns), at), "a model is kept")
+    """A model that is kept for later may meet features of another fold, or of all rows."""
+    if any(_keeps_models(outline, _body(outline, loop), set(replay.influence.columns))):
+        need(not _is_read_later(outline, list(replay.influence.columns), at), "a model is kept")
+
+
+def _keeps_models(outline: Outline, body: list[Step], features: set[str]) -> Iterator[bool]:
+    calls = [n for step in body for n in walk(step.node) if called(n).startswith(_MODEL_METHODS)]
+    owners = (receiver(call) for call in calls)
+    models = {owner.value for owner in owners if isinstance(owner, cst.Name)} - features
+    for fit in (call for call in calls if called(call) in ("fit", "train")):
+        if isinstance(target := target_of(outline.parent[fit]), cst.Name):
+            models.add(target.value)
+        else:
+            yield _is_stored(outline, fit)
+    for use in (use for step in body for use in step.reads if use.value in models):
+        yield _is_stored(outline, use)
+
+
+def _is_stored(outline: Outline, model: cst.CSTNode) -> bool:
+    above = outline.parent[model]
+    if isinstance(above, cst.Arg):
+        return called(outline.parent[above]).startswith(_KEEPERS)
+    if isinstance(above, cst.Attribute):
+        return above.attr.value.startswith(_KEEPERS)
+    if isinstance(above, cst.Assign):
+        return not same(target_of(above) or above, model)
+    return not isinstance(above, cst.Call | cst.Expr) and not isinstance(
+        outline.step(model).node, cst.Del
+    )
 
 
 def _is_read_later(outline: Outline, names: list[str], loop: Step) -> bool:

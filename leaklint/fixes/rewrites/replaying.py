@@ -10,7 +10,7 @@ from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import constructor, is_plain_reference, kinds_in
-from leaklint.fixes.lessons import Replacements
+from leaklint.fixes.lessons import Replacements, group_fill, is_tally
 from leaklint.fixes.outline import Step
 from leaklint.fixes.rewrites.cuts import FoldRows
 from leaklint.fixes.rewrites.narrowing import relearned
@@ -63,14 +63,40 @@ class Replay:
         need(case.step in case.outline.within(first), "the step may not have run")
         self.influence = Influence(case.outline)
         self.influence.take_in(case.outline.within(first))
-        self._dependent = [first]
+        self._dependent, repeats = [first], self._repeats()
+        # A model that a library keeps to itself meets no table but the one that it is given.
+        runners = {called(exposure.places[0].node) for exposure in case.exposures}
+        self._shows_models = not runners <= knowledge.CROSS_VALIDATIONS
+        strays = (s for s in repeats if not first.order <= s.order < at.order)
+        need(not self._shows_models or not any(strays), "the statistic is also taken elsewhere")
         for statement in later:
             is_dependent = self.influence.pass_over(statement)
-            if not case.companions.isdisjoint(case.outline.within(statement)):
+            if not (case.companions | repeats).isdisjoint(case.outline.within(statement)):
                 self.influence.take_in(case.outline.within(statement))
                 is_dependent = True
             self._dependent += [statement] * is_dependent
         self._rows = TrainingRows(case, draft, [])
+
+    def _repeats(self) -> frozenset[Step]:
+        """The statements that take one of the leaks' statistics again, as for the test file."""
+        case, outline = self._case, self._outline
+        steps = {case.step, *case.companions}
+        statements = {step.node for step in steps}
+        marks = (m for e in case.exposures for m in marks_of_kind(e.marks, Learned))
+        taken = [m for m in marks if m.kind != "fit" and m.place.statement in statements]
+        trainings = {exposure.trial.training for exposure in case.exposures if exposure.trial}
+        met = (
+            t.prediction.features.marks
+            for t in case.study.evidence.trials
+            if t.training in trainings
+        )
+        again = (
+            mark.place
+            for marks in met
+            for mark in marks_of_kind(marks, Learned)
+            if any((mark.what, mark.rows, mark.reads) == (m.what, m.rows, m.reads) for m in taken)
+        )
+        return frozenset(outline.step(place.node) for place in again) - steps
 
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return self._rows.of(data, text)
@@ -96,6 +122,10 @@ class Replay:
         replacing: Replacements = {}
         for call in self._lessons(steps):
             replacing |= relearned(self._case, self._draft, call, self)
+        for call in self._summaries(steps):
+            # The analysis may not have followed it as far as the folds.
+            with self._draft.if_possible():
+                replacing = relearned(self._case, self._draft, call, self) | replacing
         self._require_nothing_new(replacing, steps)
         lines = [line for each in statements for line in self._copy(each, steps, replacing)]
         for positions, name in self._rows.cuts.positions.items():
@@ -151,11 +181,12 @@ class Replay:
             kinds = kinds_in(self._outline, receiver(call)) if name in knowledge.FITS else set()
             need(knowledge.TOKENIZER not in kinds, "each fold would need its own embedding")
             if kinds & knowledge.VARIABLE_WIDTH:
-                # A library that runs the folds keeps their models to itself.
-                runners = {called(exposure.places[0].node) for exposure in self._case.exposures}
-                words = _SETS_WIDTH + _READS_COLUMNS * bool(runners - knowledge.CROSS_VALIDATIONS)
-                reads = any(name.startswith(words) for name in self._outline.names)
-                need(not reads, "code counts on the same columns in every fold")
+                self._require_free_width()
+
+    def _require_free_width(self) -> None:
+        words = _SETS_WIDTH + _READS_COLUMNS * self._shows_models
+        reads = any(name.startswith(words) for name in self._outline.names)
+        need(not reads, "code counts on the same columns in every fold")
 
     def _require_self_contained(self, function: Step, entered: set[Step]) -> None:
         """One of the file's functions must work on its arguments alone, and on what stays."""
@@ -185,18 +216,29 @@ class Replay:
     def _lessons(self, steps: list[Step]) -> list[cst.Call]:
         """The fits and statistics among these statements that saw the folds' held-out rows."""
         statements = {step.node for step in steps}
-        found = {
-            mark.place.node: None
+        marks = [
+            mark
             for exposure in self._case.exposures
             for mark in marks_of_kind(exposure.marks, Learned)
             if mark.place.statement in statements and overlap(mark.rows, exposure.rows)
-        }
+        ]
+        if any(mark.kind == "selection" for mark in marks):
+            self._require_free_width()
+        found = dict.fromkeys(mark.place.node for mark in marks)
         # One that is taken again for another table, such as the test file, must stay equal.
         calls = (n for step in steps for n in walk(step.node) if isinstance(n, cst.Call))
         again = (
             c for c in calls if called(c) not in knowledge.FITS and any(same(c, n) for n in found)
         )
         return [plain_call(node) for node in found | dict.fromkeys(again)]
+
+    def _summaries(self, steps: list[Step]) -> Iterator[cst.Call]:
+        """Every plain statistic among these statements."""
+        simple = (step for step in steps if len(self._outline.within(step)) == 1)
+        for node in (node for step in simple for node in walk(step.node)):
+            if isinstance(node, cst.Call) and called(node) in knowledge.STATISTICS:
+                if not is_tally(node) and not group_fill(self._case.alignment, node):
+                    yield node
 
     def _inputs(self, statement: Step, copied: list[Step]) -> Iterator[cst.Name]:
         """One use of each variable whose value does not come from the copied statements."""
@@ -245,7 +287,12 @@ class Replay:
 
     def _is_at_hand(self, name: cst.Name) -> bool:
         """Whether the function can read a variable as it is when the folds are run."""
-        return not self._is_written(name.value) and not self._outline.differences(name, self.at)
+        outline = self._outline
+        if (full := outline.imported(name, outline.step(name))) and not self._is_written(
+            name.value
+        ):
+            return full == outline.imported(name, self.at)
+        return not self._is_written(name.value) and not outline.differences(name, self.at)
 
     def _is_written(self, name: str) -> bool:
         steps = (step for step in self._during if step.scope is self.at.scope)

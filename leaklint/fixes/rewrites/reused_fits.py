@@ -5,7 +5,9 @@ from __future__ import annotations
 import libcst as cst
 
 from leaklint.fixes import knowledge
+from leaklint.fixes.columns import require_same_units
 from leaklint.fixes.draft import Draft
+from leaklint.fixes.effects import columns_of
 from leaklint.fixes.learners import (
     assigned_name,
     constructor,
@@ -28,6 +30,7 @@ from leaklint.fixes.syntax import (
     operand,
     plain_call,
     receiver,
+    root,
     same,
     target_of,
     value_of,
@@ -94,6 +97,10 @@ def reuse_fit(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Call]) -
     outline, own, data = case.outline, need(receiver(call), "not a method"), fitted_on(call)[0]
     twin = _only(case, twins, data)
     require_refittable(outline, receiver(twin))
+    if (theirs := root(twin.args[0].value)) and (table := root(data)):
+        require_same_units(
+            outline, (theirs, outline.step(twin)), (table, case.step), columns_of(data)
+        )
     made = constructor(outline, own)
     need(same(constructor(outline, receiver(twin)), made), "their settings differ")
     name = _kept_learner(case, draft, twin)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from leaklint.fixes import knowledge
+from leaklint.fixes.columns import require_same_units
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.effects import columns_of
 from leaklint.fixes.rewrites.repeated_splits import HELPER
@@ -44,6 +45,10 @@ def reuse_statistic(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Ca
         nearest = max(earlier, key=lambda step: step.order)
         alike = [twin for twin in alike if case.outline.step(twin) is nearest]
     need(len({normal(code(twin)) for twin in alike}) == 1, "several statistics match it")
+    theirs, own = _table_of(subject_of(case.alignment, alike[0])), root(subject)
+    if theirs and own:
+        at = case.outline.step(alike[0])
+        require_same_units(case.outline, (theirs, at), (own, case.step), columns_of(subject))
     if not _taken_again(case, draft, call, alike[0]):
         _noted_down(case, draft, call, alike)
     return None
@@ -59,6 +64,13 @@ def _bare(call: cst.Call) -> cst.BaseExpression:
                     plain_call(cst.parse_expression(f"({code(call, {node: code(inner)})})"))
                 )
     return call.with_changes(lpar=(), rpar=())
+
+
+def _table_of(subject: cst.BaseExpression) -> cst.Name | None:
+    """Past the call with which an earlier fix picks its training rows."""
+    while isinstance(subject, cst.Call) and called(subject).startswith(HELPER):
+        subject = subject.args[0].value
+    return root(subject)
 
 
 def _taken_again(case: Case, draft: Draft, call: cst.Call, twin: cst.Call) -> bool:
@@ -130,6 +142,7 @@ def _from_training_frame(
         if not case.alignment.is_one_column(name) and _has_same_column(case, name, column)
     ]
     frame = need(frames, "the training rows are not at hand")[0]
+    require_same_units(outline, (frame, case.step), (need(own, "no table"), case.step), columns)
     draft.title, draft.safety = f"Take the statistic from `{frame.value}`", "unsafe"
     draft.replace(need(own, "no table"), frame.value)
 

@@ -160,6 +160,14 @@ def resample_after_split(case: Case) -> Draft:
     trained = f"{parts[0][0]}, {parts[1][0]}"
     # The training part would become an array, and the test part stay what it is.
     safety: Safety = "unsafe" if called(call) in knowledge.ARRAY_RESAMPLES else "safe"
+    imports = {
+        code(step.node)
+        for step in outline.steps
+        if isinstance(step.node, cst.Import | cst.ImportFrom)
+    }
+    checks_names = any(package in text for text in imports for package in knowledge.NAME_CHECKERS)
+    is_array = case.alignment.is_pandas(inputs[0]) is False
+    need(safety == "safe" or is_array or not checks_names, "the model compares column names")
     draft = Draft(outline, f"Split first, and resample only `{parts[0][0]}`", safety)
     others = [name for names in readers for name in names if outline.step(name) is not at]
     for names, data in zip(readers, inputs, strict=True):

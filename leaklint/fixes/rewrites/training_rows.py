@@ -10,6 +10,7 @@ from leaklint.fixes import knowledge
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.moving import moved
+from leaklint.fixes.operations import without_indexer
 from leaklint.fixes.outline import Step
 from leaklint.fixes.rewrites.cuts import Cuts, FoldRows
 from leaklint.fixes.rewrites.handing_in import add_parameter
@@ -20,6 +21,7 @@ from leaklint.fixes.syntax import (
     argument,
     called,
     code,
+    indices,
     items,
     keywords,
     need,
@@ -68,7 +70,19 @@ class TrainingRows:
                 elif isinstance(node, cst.BaseExpression) and (
                     place is subject or alignment.sliced(node) or alignment.masked(node)
                 ):
-                    yield from map(alignment.origin, items(node) or [node])
+                    yield from map(alignment.origin, map(self._before_folds, items(node) or [node]))
+
+    def _before_folds(self, rows: cst.BaseExpression) -> cst.BaseExpression:
+        """`X`, for `X[train]` in a loop over folds. Each fold is another rewrite's concern."""
+        outline = self._case.outline
+        index = indices(rows)[0] if isinstance(rows, cst.Subscript) else None
+        loop = (
+            outline.binder(index.value, outline.step(index))
+            if isinstance(index, cst.Name)
+            else None
+        )
+        is_fold = loop and isinstance(loop.node, cst.For) and items(loop.node.target)
+        return without_indexer(rows.value) if isinstance(rows, cst.Subscript) and is_fold else rows
 
     def _is_repeat(self, cut: cst.CSTNode) -> bool:
         """Whether an earlier fix wrote it."""
