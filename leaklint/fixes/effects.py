@@ -19,10 +19,20 @@ from leaklint.fixes.syntax import (
     root,
     strings,
     value_of,
-    walk,
 )
 
 _INDEXERS = ("loc", "iloc", "at", "iat")
+
+
+_CHANGERS = (
+    cst.Call,
+    cst.AssignTarget,
+    cst.NamedExpr,
+    cst.ImportAlias,
+    cst.AsName,
+    cst.MatchAs,
+    cst.MatchStar,
+)
 
 
 class Change(NamedTuple):
@@ -119,8 +129,8 @@ def _in_place(call: cst.Call, *, is_statement: bool) -> Iterator[Change]:
             yield Change(owner.value, fits=method in knowledge.FITS)
 
 
-def changes(statement: cst.CSTNode, parts: list[cst.CSTNode]) -> Iterator[Change]:
-    """`parts` are the statement's own children, without the blocks under it."""
+def changes(statement: cst.CSTNode, nodes: list[cst.CSTNode]) -> Iterator[Change]:
+    """`nodes` are those of the statement itself, without the blocks under it."""
     if isinstance(statement, cst.AugAssign) and isinstance(statement.target, cst.Name):
         grows = isinstance(statement.operator, cst.AddAssign | cst.MultiplyAssign)
         yield Change(statement.target.value, moves_rows=grows)
@@ -130,7 +140,7 @@ def changes(statement: cst.CSTNode, parts: list[cst.CSTNode]) -> Iterator[Change
         yield from _stored(statement.target)
     elif isinstance(statement, cst.FunctionDef | cst.ClassDef):
         yield binding(statement.name.value)
-    for node in (inner for part in parts for inner in walk(part)):
+    for node in (node for node in nodes if isinstance(node, _CHANGERS)):
         if isinstance(node, cst.AssignTarget | cst.NamedExpr):
             yield from _stored(node.target)
         elif isinstance(node, cst.ImportAlias) and not node.asname:

@@ -22,6 +22,7 @@ from leaklint.fixes.syntax import (
     target_of,
     value_of,
     variables,
+    variables_among,
     walk,
 )
 from leaklint.sources.document import Cell, Document
@@ -115,15 +116,11 @@ class Outline:
         step = Step(node, cell, len(self.steps), scope, parents, branches, alone)
         self.steps.append(step)
         self._step_of[node] = step
-        parts = [child for child in children(node) if not isinstance(child, _NESTED)]
-        for part in parts:
-            self.parent[part] = node
-            for inner in walk(part):
-                self._step_of[inner] = step
-                self.parent.update(dict.fromkeys(children(inner), inner))
-            step.reads += (name for name in variables(part) if not self._is_stored(name))
-        step.changes += changes(node, parts)
-        for block in (child for child in children(node) if isinstance(child, _NESTED)):
+        blocks = [child for child in children(node) if isinstance(child, _NESTED)]
+        inner = self._take_in(step, [child for child in children(node) if child not in blocks])
+        step.reads += (name for name in variables_among(inner) if not self._is_stored(name))
+        step.changes += changes(node, inner)
+        for block in blocks:
             if isinstance(node, cst.FunctionDef | cst.ClassDef):
                 self._add(block, cell, step, (), ())
             else:
@@ -132,6 +129,18 @@ class Outline:
                     block, cell, scope, (*parents, step), branches if sure else (*branches, block)
                 )
         step.end = len(self.steps)
+
+    def _take_in(self, step: Step, parts: list[cst.CSTNode]) -> list[cst.CSTNode]:
+        """Notes where a statement's own nodes are, and lists them as `walk` would."""
+        self.parent.update(dict.fromkeys(parts, step.node))
+        found, pending = [], parts[::-1]
+        while pending:
+            found.append(node := pending.pop())
+            for child in children(node):
+                self.parent[child] = node
+                pending.append(child)
+        self._step_of.update(dict.fromkeys(found, step))
+        return found
 
     def _is_stored(self, node: cst.CSTNode) -> bool:
         while isinstance(above := self.parent.get(node), cst.Element | cst.Tuple | cst.List):

@@ -15,7 +15,7 @@ from leaklint.fixes.rewrites import apart, looking_back, pipelines, split_first,
 from leaklint.fixes.rewrites.reusing import reuse_training_state
 from leaklint.fixes.rewrites.target import drop_label
 from leaklint.fixes.sketches import SKETCHED, sketch
-from leaklint.fixes.study import Case, Revised, Study, content_of
+from leaklint.fixes.study import Case, Study, content_of
 from leaklint.fixes.syntax import RefusedError, need
 from leaklint.fixes.verification import verify
 
@@ -63,7 +63,7 @@ def attempt(rewrite: Rewrite, case: Case, *, unsafe: bool) -> Repair:
     need(unsafe or draft.safety == "safe", "it guesses at intent")
     edits = need(draft.edits(), "nothing would change")
     content = edited(path, content_of(study.project, path), edits)
-    after = Study(Revised(study.project, {path: content}), study.job, study.settings)
+    after = study.revised(case.document, content)
     verify(case, draft, edits, after)
     title = ", ".join([draft.title, *draft.notes])
     return Repair(Fix(title=title, safety=draft.safety, edits=edits), after)

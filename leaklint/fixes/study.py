@@ -23,6 +23,7 @@ from leaklint.sources.document import Cell, Document, Place
 from leaklint.sources.positions import Extent, locate
 from leaklint.sources.project import Project
 from leaklint.sources.reading import Source
+from leaklint.sources.reparsing import Reparser, Reparsers
 
 if TYPE_CHECKING:
     from leaklint.analysis import Analysis
@@ -113,6 +114,18 @@ class Study:
         self.evidence = Evidence(self.flow, settings)
         self._alignments: dict[Document, Alignment] = {}
         self._extents: dict[cst.CSTNode, Extent] = {}
+        self._reparsers: dict[Path, Reparsers] = {}
+
+    def revised(self, document: Document, content: str | bytes) -> Study:
+        """The job with new content in one file. Only its new statements are parsed again."""
+        if document.path not in self._reparsers:
+            own = {cell.number: Reparser(cell.module.default_indent) for cell in document.cells}
+            self._reparsers[document.path] = Reparsers(Reparser, own)
+        project = Revised(self.project, {document.path: content})
+        project.reparsers = self._reparsers
+        after = Study(project, self.job, self.settings)
+        after._reparsers = self._reparsers
+        return after
 
     def part_with(self, path: Path) -> tuple[Path, ...]:
         """The job's files that bear on this one. Each rewrite is verified on those alone."""

@@ -6,7 +6,7 @@ import ast
 import dataclasses
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import TypeVar
 
@@ -32,13 +32,15 @@ def _fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
     return tuple(f.name for f in dataclasses.fields(kind) if not _LAYOUT.search(f.name))
 
 
-def children(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def children(node: cst.CSTNode) -> list[cst.CSTNode]:
+    found: list[cst.CSTNode] = []
     for name in _fields(type(node)):
         value = getattr(node, name)
-        if isinstance(value, cst.CSTNode):
-            yield value
-        elif isinstance(value, tuple | list):
-            yield from value
+        if isinstance(value, (tuple, list)):
+            found += value
+        elif isinstance(value, cst.CSTNode):
+            found.append(value)
+    return found
 
 
 def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
@@ -50,8 +52,13 @@ def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
 
 def variables(node: cst.CSTNode) -> list[cst.Name]:
     """The names in an expression, but for attributes and keywords."""
+    return variables_among(walk(node))
+
+
+def variables_among(nodes: Iterable[cst.CSTNode]) -> list[cst.Name]:
+    """Each node must come before those inside it."""
     found, labels = [], set[cst.CSTNode | None]()
-    for inner in walk(node):
+    for inner in nodes:
         if isinstance(inner, cst.Attribute):
             labels.add(inner.attr)
         elif isinstance(inner, cst.Arg):

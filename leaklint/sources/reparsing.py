@@ -8,14 +8,13 @@ import libcst as cst
 
 from leaklint.sources.parser import try_parse
 
-# A tree records indentation against that of its first block, so each parse starts with this one.
-_OPENING = "if 1:\n    pass\n"
-
 
 class Reparser:
     """For the revisions of one script or cell."""
 
-    def __init__(self) -> None:
+    def __init__(self, indent: str = "    ") -> None:
+        # A tree records indentation against that of its first block, so this comes first.
+        self._opening = f"if 1:\n{indent}pass\n"
         # By its text and how often that has occurred: no node may be in a tree twice.
         self._trees: dict[tuple[str, int], cst.BaseStatement] = {}
 
@@ -27,7 +26,7 @@ class Reparser:
             counts[text] += 1
             keys.append((text, counts[text]))
         new = [key for key in keys if key not in self._trees]
-        module = try_parse(_OPENING + "".join(text for text, _ in new))
+        module = try_parse(self._opening + "".join(text for text, _ in new))
         if isinstance(module, str) or len(module.body) != len(new) + 1:
             return None
         trees = self._trees | dict(zip(new, module.body[1:], strict=True))
