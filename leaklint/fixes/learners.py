@@ -79,6 +79,9 @@ def require_refittable(outline: Outline, learner: cst.BaseExpression | None) -> 
         known = knowledge.TRANSFORMERS | knowledge.PIPELINES | alone
         need(kind in known, "the learner may not take rows that it has not seen")
         need(literal(keywords(made).get("copy")) is not False, "it changes its input in place")
+        # Without smoothing, a column whose word is in none of the rows gets an infinite weight.
+        is_unsmoothed = literal(keywords(made).get("smooth_idf")) == 0
+        need(not is_unsmoothed or kind in knowledge.VECTORISERS, "it needs every word to occur")
         require_unbounded(outline, kind)
         if kind in knowledge.VARIABLE_WIDTH and not {"max_features", "vocabulary"} & set(
             keywords(made)

@@ -53,6 +53,8 @@ def completion(case: Case, call: cst.Call, writer: Writer) -> str:
         return ""
     is_named = called(call) in ("transform", "agg", "aggregate")
     statistic = str(literal(argument(call, 0))) if is_named else called(call)
+    if isinstance(function := argument(call, 0), cst.Lambda):
+        statistic = called(function.body)
     statistic = "count" if statistic in ("value_counts", "Counter") else statistic
     counts = statistic in knowledge.COUNTS
     uses = set(_uses(case.outline, call, 3)) - _SHOWS

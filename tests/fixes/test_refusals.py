@@ -49,6 +49,10 @@ REFUSED = {
     "a distance from the maximum is a divisor": 'df["a"] = 1 / (df["a"].max() - df["a"] + 1)\n'
     + FEATURES
     + SPLIT,
+    "unsmoothed weights of words that were counted elsewhere": (
+        "from sklearn.feature_extraction.text import TfidfTransformer\n"
+        'X = TfidfTransformer(smooth_idf=False).fit_transform(df[["red", "green"]])\n' + SPLIT
+    ),
     "a count is a divisor": 'df["a"] = df["kind"].map(df["kind"].value_counts())\n'
     + 'df["b"] = df["b"] / df["a"]\n'
     + FEATURES
