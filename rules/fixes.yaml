@@ -24,6 +24,8 @@ fits: &fits [fit, fit_transform, fit_predict, fit_on_texts]
 resamples: [fit_resample, fit_sample]
 # In most releases that have them, they give arrays whatever they are given.
 array-resamples: [fit_sample]
+# They take training rows in the order in which they come.
+in-order: [partial_fit, validation_split, array_split]
 # They fail on negative numbers, which min-max scaling gives for rows that it has not seen.
 non-negative: [chi2, MultinomialNB, ComplementNB, NMF, boxcox, embedding_lookup]
 cross-validations: [cross_val_score, cross_validate, cross_val_predict, learning_curve]

@@ -160,7 +160,11 @@ class Draft:
         for cell, requests in by_cell.items():
             statements = {r.node: self._outline.step(r.node).node for r in requests}
             extents, page = locate(cell, [*statements, *statements.values()]), _Page(cell)
-            edits += [page.edit(r, extents[r.node], extents[statements[r.node]]) for r in requests]
+            own = [page.edit(r, extents[r.node], extents[statements[r.node]]) for r in requests]
+            _require_apart(
+                [(r.node, e) for r, e in zip(requests, own, strict=True) if r.kind == "replace"]
+            )
+            edits += own
         edits.sort(key=lambda edit: (edit.position, edit.end_line, edit.end_column))
         return tuple(_joined(edits))
 
@@ -260,6 +264,13 @@ def _is_leading_comment(line: str, margin: str, number: int) -> bool:
     """Cell markers and a script's first lines must stay where they are."""
     marks = number <= 2 or re.match(r"\s*# ?(%%|In ?\[|COMMAND|MAGIC|[+-]$)", line)
     return line.startswith(margin + "#") and not marks
+
+
+def _require_apart(replacements: list[tuple[cst.CSTNode, Edit]]) -> None:
+    """If those of two nodes touch, one is inside the other, which has not allowed for it."""
+    starting = {(edit.line, edit.column): node for node, edit in replacements}
+    for node, edit in replacements:
+        need(starting.get((edit.end_line, edit.end_column), node) is node, "the edits overlap")
 
 
 def _joined(edits: list[Edit]) -> list[Edit]:

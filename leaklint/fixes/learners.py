@@ -10,6 +10,7 @@ import libcst as cst
 
 from leaklint.fixes import knowledge
 from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.slicing import Influence, statements_after
 from leaklint.fixes.syntax import (
     RefusedError,
     argument,
@@ -27,6 +28,9 @@ from leaklint.fixes.syntax import (
     value_of,
     walk,
 )
+
+_ROOTS_AND_LOGS = ("sqrt", "log", "log2", "log10")
+_PAST_THE_FEATURES = ("predict", "score", "cross_val", "evaluate")
 
 
 def constructor(outline: Outline, learner: cst.BaseExpression | None) -> cst.Call:
@@ -79,10 +83,11 @@ def require_refittable(outline: Outline, learner: cst.BaseExpression | None) -> 
         known = knowledge.TRANSFORMERS | knowledge.PIPELINES | alone
         need(kind in known, "the learner may not take rows that it has not seen")
         need(literal(keywords(made).get("copy")) is not False, "it changes its input in place")
+        need("prefit" not in keywords(made), "it only applies a model that is fitted already")
         # Without smoothing, a column whose word is in none of the rows gets an infinite weight.
         is_unsmoothed = literal(keywords(made).get("smooth_idf")) == 0
         need(not is_unsmoothed or kind in knowledge.VECTORISERS, "it needs every word to occur")
-        require_unbounded(outline, kind)
+        require_unbounded(outline, kind, outline.step(made))
         if kind in knowledge.VARIABLE_WIDTH and not {"max_features", "vocabulary"} & set(
             keywords(made)
         ):
@@ -90,16 +95,25 @@ def require_refittable(outline: Outline, learner: cst.BaseExpression | None) -> 
     return makers[0][0]
 
 
-def require_unbounded(outline: Outline, kind: str) -> None:
+def require_unbounded(outline: Outline, kind: str, made_at: Step) -> None:
     """Min-max scaling can make other rows than those it has seen negative."""
     if kind == "MinMaxScaler":
-        require_negatives_borne(outline)
+        require_negatives_borne(outline, made_at)
 
 
-def require_negatives_borne(outline: Outline) -> None:
+def require_negatives_borne(outline: Outline, source: Step) -> None:
     used = {name.value for step in outline.steps for name in step.reads}
     used |= {node.attr.value for node in outline.parent if isinstance(node, cst.Attribute)}
     need(not used & knowledge.NON_NEGATIVE, "later code may not take negative numbers")
+    influence = Influence(outline)
+    influence.take_in([source])
+    for statement in statements_after(outline, source):
+        steps = outline.within(statement)
+        calls = {called(node) for node in walk(statement.node)}
+        if not any(name.startswith(_PAST_THE_FEATURES) for name in calls):
+            around = (above for use in influence.read_by(steps) for above in outline.ancestors(use))
+            need(not any(called(a) in _ROOTS_AND_LOGS for a in around), "a root of it is taken")
+            influence.pass_over(statement)
 
 
 def require_free_width(outline: Outline) -> None:

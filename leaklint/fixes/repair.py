@@ -9,6 +9,7 @@ import libcst as cst
 
 from leaklint.checks.leak import Leak
 from leaklint.findings import Fix
+from leaklint.fixes import echoes
 from leaklint.fixes.contents import edited
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.rewrites import apart, looking_back, pipelines, split_first, splitters, stopping
@@ -59,6 +60,7 @@ def attempt(rewrite: Rewrite, case: Case, *, unsafe: bool) -> Repair:
     study, path = case.study, case.document.path
     # Code that was skipped may use anything.
     need(not any(cell.flaws for cell in case.document.cells), "the file has syntax errors")
+    echoes.require_chosen_for_all(case)
     draft = rewrite(case)
     need(unsafe or draft.safety == "safe", "it guesses at intent")
     edits = need(draft.edits(), "nothing would change")

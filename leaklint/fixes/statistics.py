@@ -62,7 +62,7 @@ def is_fill(outline: Outline, call: cst.CSTNode) -> bool:
 def require_harmless(alignment: Alignment, call: cst.Call) -> None:
     """Other rows can lie beyond a part's extremes, which only plain rescaling can bear."""
     if called(call) in knowledge.EXTREMES and not is_fill(alignment.outline, call):
-        require_negatives_borne(alignment.outline)
+        require_negatives_borne(alignment.outline, alignment.outline.step(call))
         need(_only_rescales(alignment.outline, call, 3), "later code relies on the extreme")
 
 

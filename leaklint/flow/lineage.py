@@ -177,6 +177,8 @@ class Learned(Mark):
     keys: frozenset[str] = frozenset()
     traits: frozenset[str] = frozenset()
     sure: bool = True
+    # The columns that a transformer took in. Its `reads` are those of the label alone.
+    inputs: frozenset[Read] = frozenset()
     made: int = field(default_factory=tick)
 
 

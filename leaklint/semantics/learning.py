@@ -127,6 +127,7 @@ def learn(call: Call, component: Component, features: Table, label: Table | None
         traits=traits - {"supervised"}
         | {t for t, holds in (("supervised", supervised), ("lone", features.lone)) if holds},
         sure=component.role != "unknown",
+        inputs=features.collapsed().reads,
     )
     earlier = component.learned if call.has("incremental") else frozenset()
     component.learned = (
@@ -217,6 +218,7 @@ def fit_and_apply(call: Call) -> Value | None:
         call.name,
         call.where(call.get()),
         traits=call.entry.traits,
+        inputs=table.collapsed().reads,
     )
     result = Data(table.marked([mark, BINNED] if call.has("bins") else [mark])._replace(mask=()))
     if call.has("gives-parameter"):

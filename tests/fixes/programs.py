@@ -207,7 +207,6 @@ X = both[["a", "gappy"]][: len(y)]
             "across a sort": f'{FILL}df = df.sort_values("label", ascending=False)',
             "across a sample": f"{FILL}df = df.sample(frac=0.9)",
             "across a dropna of another column": f'{FILL}df = df.dropna(subset=["text"])',
-            "the mean of some rows": FILL.replace('(df["gappy"]', '(df[df["b"] > 0]["gappy"]'),
             "a function that also prepares other rows": "def fill(df):\n"
             f'    {FILL}    return df\ndf = fill(df)\nprint(fill(pd.read_csv("test.csv")))',
         }.items()
@@ -246,6 +245,7 @@ GUESSES = {
         "counts that are merged in and cast": 'sizes = df.groupby("kind")["a"].count()'
         '.reset_index(name="f")\ndf = df.merge(sizes, on="kind", how="left")\n'
         'df["f"] = df["f"].astype(int)',
+        "the mean of some rows": 'df["f"] = df["gappy"].fillna(df[df["b"] > 0]["gappy"].mean())',
         "bins": 'df["f"] = pd.qcut(df["b"], 4, labels=False)',
     }.items()
 }

@@ -121,6 +121,20 @@ def test_the_test_file_takes_each_folds_statistic(fixed, data):
     assert np.allclose(scope["X"][:80].std(axis=0, ddof=1), 1)
 
 
+def test_a_scorer_is_still_given_the_model_itself(fixed, data):
+    scorer = "def size(model, X, y):\n    return model.coef_.size\n"
+    leaky = START + FEATURES + SCALE + scorer + FOLDS.replace("cv=3", "cv=3, scoring=size")
+    repaired = fixed(leaky)
+    assert (list(run(repaired, data)["scores"]), codes(repaired)) == ([3, 3, 3], set())
+
+
+def test_a_searchs_best_model_is_validated_behind_all_of_its_steps(fixed, data):
+    reduce = "from sklearn.decomposition import PCA\nX = PCA(1).fit_transform(X)\n"
+    folds = FOLDS.replace("LogisticRegression()", "search.best_estimator_")
+    repaired = fixed(START + FEATURES + SCALE + SEARCH + reduce + folds)
+    assert fitted_features(repaired, data)[-1].shape[1] == 1
+
+
 def test_a_sort_is_repeated_to_find_a_folds_rows(fixed, data):
     fill = FILL.replace("X = df", 'df = df.sort_values("b")\ny = df["label"].values\nX = df')
     scope = run(fixed(START + fill + LOOP), data)
@@ -208,6 +222,9 @@ REFUSED = {
     "a sort's key is the index": 'df = df.set_index("patient")\n'
     + FILL.replace("X = df", 'df = df.sort_values("patient")\ny = df["label"].values\nX = df')
     + LOOP,
+    "the loop trims its training rows": FEATURES
+    + SCALE
+    + LOOP.replace("    model =", "    fitted = fitted[:-10]\n    model ="),
     "the search is passed on": FEATURES + SCALE + SEARCH + "keep(search)\n",
 }
 

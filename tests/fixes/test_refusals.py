@@ -53,6 +53,27 @@ REFUSED = {
         "from sklearn.feature_extraction.text import TfidfTransformer\n"
         'X = TfidfTransformer(smooth_idf=False).fit_transform(df[["red", "green"]])\n' + SPLIT
     ),
+    "a root of the scaled values is taken": "from sklearn.preprocessing import MinMaxScaler\n"
+    + FEATURES
+    + "X = MinMaxScaler().fit_transform(X)\nX = np.sqrt(X)\n"
+    + SPLIT,
+    "resampled rows are taken in order": FEATURES + SMOTE + SPLIT + "first = X_train[:50]\n",
+    "the features' names are used again": 'names = ["a", "label"]\nX = df[names]\n'
+    + SPLIT
+    + "print(dict(enumerate(names)))\n",
+    "a selector only applies a fitted model": FEATURES
+    + "from sklearn.feature_selection import SelectFromModel\n"
+    + "judge = LogisticRegression().fit(X, y)\n"
+    + "X = SelectFromModel(judge, prefit=True).fit_transform(X)\n"
+    + SPLIT,
+    "the held-out table has a column more": FEATURES
+    + SPLIT
+    + 'scaler = StandardScaler()\nX_train = scaler.fit_transform(X_train[["a", "b"]])\n'
+    + "X_test = scaler.fit_transform(X_test)[:, :2]\n",
+    "a loop goes over the held-out table's columns": FEATURES
+    + SPLIT
+    + "for c in X_train:\n    X_train[c] = X_train[c].fillna(X_train[c].mean())\n"
+    + "for c in X_test:\n    X_test[c] = X_test[c].fillna(X_test[c].mean())\n",
     "a count is a divisor": 'df["a"] = df["kind"].map(df["kind"].value_counts())\n'
     + 'df["b"] = df["b"] / df["a"]\n'
     + FEATURES
@@ -117,6 +138,20 @@ def test_nothing_changes(name, fixed):
     code = HEAD + REFUSED[name] + TRAIN
     assert [f for f in leaklint.check_source(code) if f.family != "analysis"]
     assert fixed(code, "--unsafe-fixes") == code
+
+
+def test_a_choice_of_columns_that_is_written_out_for_the_test_file_stays(fixed):
+    select = "from sklearn.feature_selection import SelectKBest\n"
+    select += "X = SelectKBest(k=2).fit_transform(X, y)\n"
+    code = HEAD + FEATURES + select + SPLIT + TRAIN
+    written = code + 'print(model.predict(pd.read_csv("test.csv")[["a", "c"]]))\n'
+    assert (fixed(code) != code, fixed(written)) == (True, written)
+
+
+def test_a_sampler_stays_ahead_of_folds_that_were_made_of_its_rows(fixed):
+    folds = FOLDS.replace("cv=3", "cv=list(KFold(3).split(X))")
+    code = f"from sklearn.model_selection import KFold\n{HEAD}{FEATURES}{SMOTE}{folds}"
+    assert fixed(code) == code
 
 
 def test_a_fit_that_later_code_needs_does_not_vanish_into_a_pipeline(fixed):

@@ -122,6 +122,25 @@ def test_an_embedding_keeps_its_size_when_the_vocabulary_shrinks(fixed, data, mo
     assert scope["matrix"].shape == (50, 8)
 
 
+@pytest.mark.parametrize(
+    ("step", "again"),
+    [
+        ("X = X - X.mean()", "new = new - df[NAMES].mean()"),
+        (
+            "X = StandardScaler().fit_transform(X)",
+            "new = StandardScaler().fit(df[NAMES]).transform(new)",
+        ),
+    ],
+)
+def test_the_test_file_goes_on_being_prepared_as_the_training_file_is(step, again, fixed, data):
+    data.to_csv("test.csv", index=False)
+    later = f'NAMES = ["a", "b", "c"]\nnew = pd.read_csv("test.csv")[NAMES]\n{again}\n'
+    leaky = f"{HEAD}{FEATURES}{step}\n{SPLIT}{TRAIN}{later}print(model.predict(new))\n"
+    scope = run(fixed(leaky), data)
+    assert np.allclose(scope["X_train"].mean(axis=0), 0)
+    assert np.allclose(scope["new"], scope["X"])
+
+
 def test_a_split_without_a_seed_gets_one(fixed, data):
     leaky = HELD_OUT["mean fill"][1].replace(", random_state=1", "")
     assert not depends_on_held_out_rows(fixed(leaky), data)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import libcst as cst
 
-from leaklint.fixes import knowledge
+from leaklint.fixes import echoes, knowledge
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import (
     is_plain_reference,
@@ -20,11 +20,10 @@ from leaklint.fixes.lessons import (
     is_tally,
     narrowed,
     scaler_for,
-    summarised_by,
 )
 from leaklint.fixes.rewrites.training_rows import TrainingRows
 from leaklint.fixes.rewrites.vocabularies import keep_embedding_size
-from leaklint.fixes.statistics import is_only_shown, require_harmless
+from leaklint.fixes.statistics import require_harmless
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     assignable,
@@ -34,7 +33,6 @@ from leaklint.fixes.syntax import (
     need,
     plain_call,
     receiver,
-    same,
 )
 from leaklint.fixes.tallies import completion, is_mode
 from leaklint.flow.lineage import Learned, marks_of_kind
@@ -72,27 +70,11 @@ def learn_from_training_rows(case: Case, draft: Draft) -> None:
     for split in sorted(knowledge.UNFOLLOWED_SPLITS & case.outline.names):
         draft.safety = "unsafe"
         draft.notes[f"though it may still see the rows that `{split}` holds out"] = None
-    for node in need(dict.fromkeys(mark.place.node for mark in case.marks), "nothing is learned"):
-        for call in _with_repeats(case, plain_call(node)):
-            for part, text in relearned(case, draft, call, writer).items():
-                draft.replace(part, text)
-
-
-def _with_repeats(case: Case, call: cst.Call) -> list[cst.Call]:
-    """A statistic that is taken again, for other rows or to undo a scaling, must stay equal."""
-    alignment = case.alignment
-    by_row = (*knowledge.FITS, *knowledge.SCALERS, *knowledge.BINNINGS, "transform")
-    if called(call) in by_row or group_fill(alignment, call):
-        return [call]
-    origin = alignment.origin(summarised_by(alignment, call))
-    return [call] + [
-        other
-        for other in case.outline.nodes()
-        if isinstance(other, cst.Call) and called(other) == called(call) and other is not call
-        if same(other, call) and not is_only_shown(alignment, other)
-        if is_mode(case.outline, other) == is_mode(case.outline, call)
-        if alignment.origin(summarised_by(alignment, other)) == origin
-    ]
+    own = [plain_call(mark.place.node) for mark in need(case.marks, "nothing is learned")]
+    again = [other for call in dict.fromkeys(own) for other in echoes.written_again(case, call)]
+    for call in dict.fromkeys([*own, *again, *echoes.in_other_tables(case, case.marks)]):
+        for part, text in relearned(case, draft, call, writer).items():
+            draft.replace(part, text)
 
 
 def relearned(case: Case, draft: Draft, call: cst.Call, writer: Writer) -> Replacements:
@@ -120,7 +102,7 @@ def _require_narrowable(case: Case, draft: Draft, call: cst.Call) -> None:
         if kind == knowledge.TOKENIZER:
             keep_embedding_size(case, draft)
     elif scaler := scaler_for(case.alignment, call):
-        require_unbounded(outline, scaler)
+        require_unbounded(outline, scaler, outline.step(call))
     elif called(call) in knowledge.BINNINGS:
         # Without labels, later code may look a bin up by its edges, or name a column after them.
         need("labels" in keywords(call), "the bins are named by their edges")

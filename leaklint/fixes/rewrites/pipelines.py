@@ -53,8 +53,21 @@ class _Rewrite:
         calls = [plain_call(node) for node in dict.fromkeys(place.node for place in places)]
         for call in need(calls, "no cross-validation is in view"):
             need(_UNMOVABLE.isdisjoint(keywords(call)), "it has settings for the estimator")
+            scoring = keywords(searches.made(self.case, call) or call).get("scoring")
+            need(not scoring or self._is_stock(scoring), "its scorer is given the model itself")
         self.draft.pipelined.update(calls)
         return calls
+
+    def _is_stock(self, scoring: cst.BaseExpression) -> bool:
+        """Whether it is given only predictions, and not the model and the features."""
+        made = self.case.alignment.functions.constant(scoring) or self.outline.resolved(scoring)
+        if isinstance(made, cst.Dict):
+            return all(self._is_stock(entry.value) for entry in made.elements)
+        binders = self.outline.binders(made) if isinstance(made, cst.Name) else []
+        is_own = any(
+            step.binds(code(made)) and isinstance(step.node, cst.FunctionDef) for step in binders
+        )
+        return not is_own and not isinstance(made, cst.Lambda)
 
     def raw(self, data: cst.BaseExpression, at: Step) -> str:
         """A step's input as it was, saved under a new name if it is overwritten."""
@@ -144,6 +157,11 @@ def resample_in_folds(case: Case) -> Draft:
         need(called(call) in knowledge.CROSS_VALIDATIONS, "the folds are run by other means")
         # Either has one value for each resampled row.
         need(called(call) != "cross_val_predict" and "groups" not in keywords(call), "row counts")
+        need(called(call) != "learning_curve" or "train_sizes" not in keywords(call), "row counts")
+        if folds := keywords(call).get("cv"):
+            made = outline.resolved(folds)
+            is_count = case.alignment.functions.constant(folds) is not None and not items(made)
+            need(is_count or called(made) in knowledge.SPLITTERS, "its folds are of the new rows")
         given = (argument(call, 1, "X"), argument(call, 2, "y"))
         for value, result, data in zip(given, results, inputs, strict=True):
             name = need(value if isinstance(value, cst.Name) else None, "not its result")

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from leaklint.fixes import knowledge
+from leaklint.fixes import echoes, knowledge
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.learners import constructor, is_plain_reference, kinds_in
+from leaklint.fixes.learners import constructor, is_plain_reference
 from leaklint.fixes.lessons import Replacements, group_fill, is_tally
 from leaklint.fixes.outline import Step
 from leaklint.fixes.rewrites.cuts import FoldRows
 from leaklint.fixes.rewrites.narrowing import relearned
+from leaklint.fixes.rewrites.repeatable import Repeatable
 from leaklint.fixes.rewrites.snapshots import snapshot
 from leaklint.fixes.rewrites.training_rows import TrainingRows
 from leaklint.fixes.slicing import Influence, statements_between
@@ -21,11 +22,8 @@ from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
     called,
     code,
-    keywords,
-    literal,
     need,
     plain_call,
-    receiver,
     same,
     variables,
     walk,
@@ -35,20 +33,6 @@ from leaklint.flow.relations import overlap
 
 # More than this is no longer a change that anyone would review.
 _MOST_STATEMENTS = 60
-_COPYABLE = (
-    cst.Assign
-    | cst.AugAssign
-    | cst.Expr
-    | cst.Del
-    | cst.For
-    | cst.If
-    | cst.Else
-    | cst.Pass
-    | cst.Continue
-)
-_DEFINITIONS = cst.FunctionDef | cst.Import | cst.ImportFrom
-_READS_COLUMNS = ("feature_importance", "get_feature_names", "coef_")
-_SETS_WIDTH = ("input_dim", "input_shape")
 
 
 class Replay:
@@ -64,11 +48,12 @@ class Replay:
         self.influence = Influence(case.outline)
         self.influence.take_in(case.outline.within(first))
         self._dependent, repeats = [first], self._repeats()
-        # A model that a library keeps to itself meets no table but the one that it is given.
-        runners = {called(exposure.places[0].node) for exposure in case.exposures}
-        self._shows_models = not runners <= knowledge.CROSS_VALIDATIONS
+        self._repeatable = Repeatable(case, first, self._during[-1])
         strays = (s for s in repeats if not first.order <= s.order < at.order)
-        need(not self._shows_models or not any(strays), "the statistic is also taken elsewhere")
+        need(
+            not self._repeatable.shows_models or not any(strays),
+            "the statistic is also taken elsewhere",
+        )
         for statement in later:
             is_dependent = self.influence.pass_over(statement)
             if not (case.companions | repeats).isdisjoint(case.outline.within(statement)):
@@ -83,20 +68,8 @@ class Replay:
         steps = {case.step, *case.companions}
         statements = {step.node for step in steps}
         marks = (m for e in case.exposures for m in marks_of_kind(e.marks, Learned))
-        taken = [m for m in marks if m.kind != "fit" and m.place.statement in statements]
-        trainings = {exposure.trial.training for exposure in case.exposures if exposure.trial}
-        met = (
-            t.prediction.features.marks
-            for t in case.study.evidence.trials
-            if t.training in trainings
-        )
-        again = (
-            mark.place
-            for marks in met
-            for mark in marks_of_kind(marks, Learned)
-            if any((mark.what, mark.rows, mark.reads) == (m.what, m.rows, m.reads) for m in taken)
-        )
-        return frozenset(outline.step(place.node) for place in again) - steps
+        taken = [mark for mark in marks if mark.place.statement in statements]
+        return frozenset(map(outline.step, echoes.in_other_tables(case, taken))) - steps
 
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return self._rows.of(data, text)
@@ -115,7 +88,7 @@ class Replay:
         steps = [step for statement in statements for step in self._outline.within(statement)]
         need(len(steps) <= _MOST_STATEMENTS, "too much would be repeated")
         for step in steps:
-            self._require_copyable(step)
+            self._repeatable.require_copyable(step)
         self._require_steady({*results, *(c.name for step in steps for c in step.changes)}, steps)
         ends = [Origin(FoldRows(rows), self.at.node, whole) for whole in divided]
         self._rows = TrainingRows(self._case, self._draft, ends)
@@ -166,44 +139,6 @@ class Replay:
         need(found[:1] == self._dependent[:1], "the step does not lead to the folds")
         return found
 
-    def _require_copyable(self, step: Step) -> None:
-        need(isinstance(step.node, _COPYABLE), "a statement cannot be repeated")
-        self._require_repeatable(step, set())
-
-    def _require_repeatable(self, step: Step, entered: set[Step]) -> None:
-        for call in (node for node in walk(step.node) if isinstance(node, cst.Call)):
-            name, function = called(call), self._case.alignment.functions.callee(call)
-            if function:
-                self._require_self_contained(function, entered)
-                continue
-            is_known = name in knowledge.REPLAYABLE | knowledge.TRANSFORMERS | knowledge.PIPELINES
-            need(is_known or _is_seeded_split(call), f"`{name}` may not be repeatable")
-            kinds = kinds_in(self._outline, receiver(call)) if name in knowledge.FITS else set()
-            need(knowledge.TOKENIZER not in kinds, "each fold would need its own embedding")
-            if kinds & knowledge.VARIABLE_WIDTH:
-                self._require_free_width()
-
-    def _require_free_width(self) -> None:
-        words = _SETS_WIDTH + _READS_COLUMNS * self._shows_models
-        reads = any(name.startswith(words) for name in self._outline.names)
-        need(not reads, "code counts on the same columns in every fold")
-
-    def _require_self_contained(self, function: Step, entered: set[Step]) -> None:
-        """One of the file's functions must work on its arguments alone, and on what stays."""
-        if function in entered:
-            return
-        entered.add(function)
-        outline = self._outline
-        for step in outline.within(function)[1:]:
-            outer = [name for name in step.reads if outline.home(name.value, step) is not function]
-            changed = {change.name for change in step.changes}
-            for name in (name.value for name in outer if not outline.inner_scope(name)):
-                writers = (writer for writer, _ in outline.writes(name, self._during[-1]))
-                later = (writer for writer in writers if writer.order >= self._dependent[0].order)
-                is_steady = all(isinstance(writer.node, _DEFINITIONS) for writer in later)
-                need(is_steady and name not in changed, "it calls code that uses other variables")
-        self._require_repeatable(function, entered)
-
     def _require_steady(self, names: set[str], steps: list[Step]) -> None:
         """A loop around the folds alone must not hand any of these on to its next pass."""
         outline, inner = self._outline, self.at.loops - self._dependent[0].loops
@@ -223,8 +158,10 @@ class Replay:
             if mark.place.statement in statements and overlap(mark.rows, exposure.rows)
         ]
         if any(mark.kind == "selection" for mark in marks):
-            self._require_free_width()
-        found = dict.fromkeys(mark.place.node for mark in marks)
+            self._repeatable.require_free_width()
+        others = echoes.in_other_tables(self._case, marks)
+        copied = [call for call in others if self._outline.step(call) in steps]
+        found = dict.fromkeys([*(mark.place.node for mark in marks), *copied])
         # One that is taken again for another table, such as the test file, must stay equal.
         calls = (n for step in steps for n in walk(step.node) if isinstance(n, cst.Call))
         again = (
@@ -319,9 +256,3 @@ class Replay:
             changes = self._outline.differences(name, self.at)
             need(all(change.fits for _, change in changes), "its settings are not at hand")
         return code(made)
-
-
-def _is_seeded_split(call: cst.Call) -> bool:
-    return called(call) == knowledge.SPLIT and isinstance(
-        literal(keywords(call).get("random_state")), int
-    )

@@ -52,7 +52,7 @@ def reuse_scaling(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Call
     """`scale(test)` keeps nothing, so the training side becomes a scaler that does."""
     kind, data = need(scaler_for(case.alignment, call), "it has settings"), scaled_by(call)
     twin = _only(case, twins, data)
-    require_unbounded(case.outline, kind)
+    require_unbounded(case.outline, kind, case.step)
     if called(twin) in knowledge.FITS:
         made = constructor(case.outline, receiver(twin))
         need(called(made) == kind and not made.args, "their settings differ")

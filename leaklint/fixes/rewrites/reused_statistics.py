@@ -28,6 +28,7 @@ from leaklint.fixes.syntax import (
     root,
     target_of,
     value_of,
+    variables,
     walk,
 )
 
@@ -46,6 +47,9 @@ def reuse_statistic(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Ca
         alike = [twin for twin in alike if case.outline.step(twin) is nearest]
     need(len({normal(code(twin)) for twin in alike}) == 1, "several statistics match it")
     theirs, own = _table_of(subject_of(case.alignment, alike[0])), root(subject)
+    twin_subject = subject_of(case.alignment, alike[0])
+    types = {case.alignment.is_pandas(each) for each in (subject, twin_subject)}
+    need(types != {True, False}, "one is a frame and the other an array")
     if theirs and own:
         at = case.outline.step(alike[0])
         require_same_units(case.outline, (theirs, at), (own, case.step), columns_of(subject))
@@ -84,6 +88,11 @@ def _taken_again(case: Case, draft: Draft, call: cst.Call, twin: cst.Call) -> bo
     )
     if not is_beside or not outline.binder(table.value, case.step):
         return False
+    for loop in case.step.loops - at.loops:
+        # A loop over the held-out table's own columns may reach one that only it has.
+        sources = [*loop.reads, *filter(None, map(outline.definition, loop.reads))]
+        if any(name.value == own.value for source in sources for name in variables(source)):
+            return False
     # Filling gaps with the mean, the median or the mode leaves that statistic as it was.
     is_centre = called(call) in knowledge.CENTRES and is_fill(outline, twin)
     if not all(step is at and is_centre for step, _ in outline.differences(table, case.step)):

@@ -42,7 +42,8 @@ def twins_of(case: Case, call: cst.CSTNode) -> list[cst.Call]:
     """The calls that do for the training features what this one does for the held-out ones."""
     found: dict[cst.Call, None] = {}
     for exposure in case.exposures:
-        kinds = {mark.what for mark in exposure.leaked(case.leak) if mark.place.node is call}
+        own = [mark for mark in exposure.leaked(case.leak) if mark.place.node is call]
+        kinds = {mark.what for mark in own}
         kinds |= {knowledge.SCALERS.get(kind, kind) for kind in kinds}
         label = exposure.trial.training.label if exposure.trial else None
         marks = marks_of_kind(exposure.kept.marks, Learned)
@@ -52,12 +53,28 @@ def twins_of(case: Case, call: cst.CSTNode) -> list[cst.Call]:
             node = mark.place.node
             if mark.what in kinds and mark.place.cell.document is case.document:
                 kept, held = _shaped(exposure.kept, node), _shaped(exposure.held, call)
-                # A step that took in the label has a column more than the held-out rows, which
-                # only a fill by column names can bear.
-                is_wider = label and mark in label.marks and not is_fill(case.outline, call)
-                if not overlap(mark.rows, exposure.rows) and not is_wider:
-                    if isinstance(node, cst.Call) and (
-                        kept & held or None in kept | held or is_only
-                    ):
-                        found[node] = None
+                # Only a fill by name, or a vectoriser, bears columns that one table lacks.
+                is_lenient = is_fill(case.outline, call) or kinds <= knowledge.VECTORISERS
+                fits = is_lenient or all(_takes_same_columns(mark, m, label) for m in own)
+                is_twin = kept & held or None in kept | held or is_only
+                if fits and is_twin and not overlap(mark.rows, exposure.rows):
+                    found[plain_call(node)] = None
     return list(found)
+
+
+def _takes_same_columns(training: Learned, held: Learned, label: Table | None) -> bool:
+    if label and training in label.marks:
+        return False
+    (named, dropped), (own_named, own_dropped) = map(_columns_read, (training, held))
+    if dropped is None or own_dropped is None:
+        return (named, dropped) == (own_named, own_dropped)
+    labels = label.collapsed().names if label else frozenset()
+    return dropped - labels == own_dropped - labels
+
+
+def _columns_read(mark: Learned) -> tuple[set[str], frozenset[str] | None]:
+    """The names of its source columns; and if it reads all the others too, those left out."""
+    reads = mark.inputs or mark.reads
+    named = {read.name for read in reads if read.name is not None}
+    rests = [read.without - named for read in reads if read.name is None]
+    return named, frozenset.intersection(*rests) if rests else None

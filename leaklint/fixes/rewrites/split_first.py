@@ -7,7 +7,7 @@ import re
 import libcst as cst
 
 from leaklint.findings import Safety
-from leaklint.fixes import knowledge
+from leaklint.fixes import echoes, knowledge
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import Stage, assigned_name, is_plain_reference, name_for, stage_of
 from leaklint.fixes.outline import Step
@@ -17,6 +17,7 @@ from leaklint.fixes.syntax import (
     code,
     items,
     keywords,
+    literal,
     need,
     plain_call,
     positional,
@@ -30,6 +31,7 @@ from leaklint.fixes.syntax import (
 
 def transform_after_split(case: Case) -> Draft:
     """For steps whose result nothing but the split reads."""
+    need(not any(echoes.in_other_tables(case, case.marks)), "it is fitted again for other rows")
     stages = [_first_stage(case)]
     while True:
         at = stages[-1].applied_at
@@ -156,6 +158,14 @@ def resample_after_split(case: Case) -> Draft:
     sampler = need(receiver(call), "not a method")
     need(outline.is_stable(sampler, at), "the sampler changes")
     _require_movable(case, [step], at, *inputs)
+
+    # The split used to shuffle the added rows, which will now come last.
+    uses = (outline.parent[use] for use in outline.readers(parts[0][0], at))
+    is_ordered = any(isinstance(use, cst.Subscript) and case.alignment.sliced(use) for use in uses)
+    need(not is_ordered and outline.names.isdisjoint(knowledge.IN_ORDER), "their order matters")
+    need(
+        not isinstance(literal(keywords(split).get("train_size")), int), "it counts on their number"
+    )
 
     trained = f"{parts[0][0]}, {parts[1][0]}"
     # The training part would become an array, and the test part stay what it is.

@@ -52,6 +52,10 @@ def drop_label(case: Case) -> Draft:
     else:
         is_frame = isinstance(node, cst.BaseExpression) and case.alignment.is_pandas(node)
         need(is_frame and "inplace" not in code(node), "the features are not plainly a frame")
+        if isinstance(listed, cst.Name):
+            made = need(case.outline.binder(listed.value, case.step), "the names are not in view")
+            users = case.outline.readers(listed.value, made)
+            need(users == [listed], "other code takes them for the features' names")
         draft.replace(node, f"{operand(code(node))}.drop(columns={_quoted(label, node)})")
     return draft
 
@@ -79,4 +83,10 @@ def _require_unused(case: Case, label: str) -> None:
                     if isinstance(inner, cst.Name | cst.SimpleString)
                 }
                 need(words.isdisjoint({label, "iloc"}), "later code reads the label from them")
+            if isinstance(node, cst.Subscript) and isinstance(indices(node)[-1], cst.Name):
+                listed = strings(outline.definition(indices(node)[-1]))
+                is_rows = not case.alignment.is_pandas(node.value) or code(node.value).endswith(
+                    "loc"
+                )
+                need(is_rows or (listed and label not in listed), "later code may pick the label")
     require_free_width(outline)

@@ -134,6 +134,8 @@ class TrainingRows:
             is_item = binder is not None and isinstance(binder.node, cst.For | cst.Import)
             need(is_item or alignment.functions.constant(other), "another table is tested")
         cuts = need(self._cuts_from(whole), _UNALIGNED)
+        # The filter may leave none of the training rows.
+        self._draft.safety = "unsafe"
         part = self.cuts.apply(frame.value, frame, cuts, outline.step(data))
         return code(written, dict.fromkeys(names, part))
 
@@ -173,7 +175,9 @@ class TrainingRows:
         while holder and outline.resolved(holder) is not joined:
             holder = alignment.kept(holder)
         is_pandas = called(joined) in ("concat", "append")
-        is_owner = receiver(outline.parent.get(outline.parent[data])) is data
+        user = outline.parent.get(outline.parent[data])
+        # A method or a statistic gives another type for a frame than for the joined array.
+        is_owner = receiver(user) is data or called(user) in knowledge.STATISTICS
         if holder is data and text is None and outline.step(block) is at and cuts and not is_owner:
             return self.of(block)
         if holder and text is None and (is_pandas or not is_owner):
