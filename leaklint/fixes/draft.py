@@ -42,6 +42,12 @@ class Draft:
         self._taken = set(outline.names)
 
     def replace(self, node: cst.CSTNode, text: str) -> None:
+        request = _Request("replace", node, text)
+        rivals = (other for other in self._requests if other[:2] == request[:2])
+        need(all(other == request for other in rivals), "the edits overlap")
+        self._change(node, text)
+
+    def _change(self, node: cst.CSTNode, text: str) -> None:
         if text != code(node):
             self._requests[_Request("replace", node, text)] = None
 
@@ -76,7 +82,7 @@ class Draft:
             )
         changed = call.with_changes(args=args)
         need(code(changed).count("#") >= code(call).count("#"), "a comment would be lost")
-        self.replace(call, code(changed))
+        self._change(call, code(changed))
 
     def before(self, step: Step, *lines: str) -> None:
         """Insert statements above a statement and the comment that leads it."""

@@ -114,7 +114,7 @@ def test_the_test_file_takes_each_folds_statistic(fixed, data):
     data.to_csv("test.csv", index=False)
     leaky = (START + 'test = pd.read_csv("test.csv")\n' + FEATURES) + (
         'X = (X / X.std()).values\ntest = test[["a", "b", "c"]] / df[["a", "b", "c"]].std()\n'
-        f"{LOOP}    print(model.predict(test))\n"
+        f"{LOOP}    print(model.predict(test.values))\n"
     )
     scope = run(fixed(leaky), data)
     assert np.allclose(scope["test"], scope["X"])
