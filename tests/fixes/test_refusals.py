@@ -154,6 +154,17 @@ def test_a_sampler_stays_ahead_of_folds_that_were_made_of_its_rows(fixed):
     assert fixed(code) == code
 
 
+def test_a_tokenizer_stays_if_its_longest_sequence_is_written_out(fixed):
+    code = HEAD + (
+        "from keras.preprocessing.sequence import pad_sequences\n"
+        "from keras.preprocessing.text import Tokenizer\n"
+        'words = Tokenizer()\nwords.fit_on_texts(df["text"])\n'
+        f'X = pad_sequences(words.texts_to_sequences(df["text"]))\n{SPLIT}{TRAIN}'
+    )
+    written = code + 'pad_sequences(words.texts_to_sequences(["red"]), maxlen=45)\n'
+    assert (fixed(code) != code, fixed(written)) == (True, written)
+
+
 def test_a_fit_that_later_code_needs_does_not_vanish_into_a_pipeline(fixed):
     folds = FOLDS.replace("X, y", "scaler.fit_transform(X), y")
     code = HEAD + FEATURES + "scaler = StandardScaler()\n" + folds

@@ -16,6 +16,7 @@ def keep_embedding_size(case: Case, draft: Draft) -> None:
     """
     outline = case.outline
     calls = [node for node in outline.nodes() if isinstance(node, cst.Call)]
+    _require_same_length(case, calls)
     minima = [call for call in calls if called(call) == "min" and "word_index" in code(call)]
     sizes = [
         need(argument(call, 0, "input_dim"), "no size")
@@ -30,6 +31,15 @@ def keep_embedding_size(case: Case, draft: Draft) -> None:
             need([n.value for n in variables(size)] == [code(limits[0])], "an embedding's size")
         draft.replace(minimum, code(limits[0]))
         draft.notes["and keep the embedding's size"] = None
+
+
+def _require_same_length(case: Case, calls: list[cst.Call]) -> None:
+    """Unknown words are left out, so the longest sequence may get another length."""
+    lengths = [argument(call, 1, "maxlen") for call in calls if called(call) == "pad_sequences"]
+    if not all(lengths):
+        written = [*lengths, *(keywords(call).get("input_length") for call in calls)]
+        constant = case.alignment.functions.constant
+        need(not any(length and constant(length) for length in written), "a length is written out")
 
 
 def _follows_vocabulary(case: Case, size: cst.BaseExpression) -> bool:
