@@ -156,9 +156,6 @@ calls:
     names: [model_selection.cross_val_predict]
     traits: [predicts]
     arguments: *cross-validation
-  - role: take
-    names: [utils._safe_indexing]
-    arguments: {indices: {position: 1}, axis: {keyword: axis}}
   - role: shuffle
     names: [utils.shuffle]
     traits: [variadic]
