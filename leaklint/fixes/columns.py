@@ -16,6 +16,7 @@ from leaklint.fixes.syntax import (
     code,
     indices,
     keywords,
+    literal,
     need,
     receiver,
     root,
@@ -125,3 +126,31 @@ def require_same_units(
 def _is_read(outline: Outline, table: cst.Name, column: str) -> bool:
     uses = (name for step in outline.steps for name in step.reads if name.value == table.value)
     return any(column in (outline.columns_used(use) or ()) for use in uses)
+
+
+def require_same_layout(
+    alignment: Alignment, first: cst.BaseExpression, second: cst.BaseExpression
+) -> None:
+    """A learner that is fitted on one frame refuses one with other names, or another order."""
+    (listed, changes), (other_listed, other_changes) = (
+        _layout(alignment, t) for t in (first, second)
+    )
+    is_listed = listed is not None and other_listed is not None
+    need(listed == other_listed if is_listed else other_changes <= changes, "the columns differ")
+
+
+def _layout(alignment: Alignment, table: cst.BaseExpression) -> tuple[object, set[str]]:
+    """The columns that were last listed for it, and how they may have been rearranged since."""
+    changes = set[str]()
+    for node in alignment.lineage(table):
+        if isinstance(node, cst.Subscript) and not changes:
+            index = indices(node)[-1]
+            if isinstance(listed := literal(alignment.outline.definition(index) or index), list):
+                return listed, changes
+        if called(node) == "rename":
+            changes.add("renamed")
+        writes = alignment.outline.changed_since_binding(node) if isinstance(node, cst.Name) else []
+        for step, change in writes:
+            if step.loops and not change.columns and literal(value_of(step.node)) is not ...:
+                changes.add("padded")
+    return None, changes

@@ -74,6 +74,17 @@ REFUSED = {
     + SPLIT
     + "for c in X_train:\n    X_train[c] = X_train[c].fillna(X_train[c].mean())\n"
     + "for c in X_test:\n    X_test[c] = X_test[c].fillna(X_test[c].mean())\n",
+    **{
+        f"the held-out columns are {how}": FEATURES
+        + SPLIT
+        + f"{lines}\nscaler = StandardScaler()\n"
+        + 'X_train = scaler.fit_transform(X_train[["a", "b"]])\n'
+        + "X_test = scaler.fit_transform(X_test)\n"
+        for how, lines in {
+            "in another order": 'X_test = X_test[["b", "a"]]',
+            "renamed": 'X_test = X_test[["a", "b"]].rename(columns=str.upper)',
+        }.items()
+    },
     "a count is a divisor": 'df["a"] = df["kind"].map(df["kind"].value_counts())\n'
     + 'df["b"] = df["b"] / df["a"]\n'
     + FEATURES

@@ -5,7 +5,7 @@ from __future__ import annotations
 import libcst as cst
 
 from leaklint.fixes import knowledge
-from leaklint.fixes.columns import require_same_units
+from leaklint.fixes.columns import require_same_layout, require_same_units
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.effects import columns_of
 from leaklint.fixes.learners import (
@@ -42,6 +42,7 @@ def _only(case: Case, twins: list[cst.Call], data: cst.BaseExpression) -> cst.Ca
     if len(twins) > 1:
         twins = [twin for twin in twins if mirrors(twin.args[0].value, data)]
     need(len(twins) == 1, "no one fit on the training rows matches it")
+    require_same_layout(case.alignment, twins[0].args[0].value, data)
     at = case.outline.step(twins[0])
     need(at.precedes(case.step), "the training fit is not at hand")
     need(at.loops <= case.step.loops, "the training fit is made anew on each pass of a loop")
