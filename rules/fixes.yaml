@@ -80,7 +80,8 @@ to-pandas: &to-pandas [DataFrame, Series, get_dummies, drop, merge, concat, fill
 keeping-methods: &keeping-methods
   [copy, astype, fillna, replace, rename, reset_index, set_index, assign, map, applymap, clip,
    round, abs, select_dtypes, to_frame, lower, upper, strip, isnull, isna, notnull, notna, ffill,
-   bfill, interpolate, add_prefix, add_suffix, toarray, todense, tocsr, to_numpy, as_matrix, tolist, to_list]
+   bfill, interpolate, add_prefix, add_suffix, toarray, todense, tocsr, to_numpy, as_matrix, tolist,
+   to_list]
 keeping-functions: &keeping-functions
   [*booster-tables, array, asarray, list, csr_matrix, pad_sequences, to_categorical, DataFrame,
    Series, get_dummies, log, log1p, sqrt, abs, nan_to_num, float32, scale, normalize, tensor,
@@ -105,17 +106,18 @@ label-calls:
 masks: &masks [isin, isnull, isna, notnull, notna, duplicated, between, contains]
 # Calls that can be made early, or twice, to the same effect.
 pure: &pure
-  [len, list, int, round, array, asarray, astype, ravel, reshape, copy, to_numpy, tolist, drop, isnull, isna,
-   notnull, notna, isin]
+  [len, list, int, round, array, asarray, astype, ravel, reshape, copy, to_numpy, tolist, drop,
+   isnull, isna, notnull, notna, isin]
 # Calls that can be made again in each fold: they are not random, and do no more than give a value
 # or print it.
 replayable:
   [*pure, *fits, *statistics, *to-array, *to-pandas, *keeping-methods, *keeping-functions,
    *applying-methods, *side-by-side, *end-to-end, *counts, *masks, range, str, float, format,
    value_counts, groupby, agg, apply, unique, where, select, cut, qcut, any, all, set, sorted, dict,
-   zip, enumerate, items, keys, to_dict, split, join, add_prefix, add_suffix, dropna, sort_values,
-   reindex, exp, floor, ceil, sin, cos, iinfo, finfo, memory_usage, startswith, to_datetime,
-   to_numeric, squeeze, flatten, ones, zeros, multiply, isinf, isfinite, isnan, remove, filter, append, LabelEncoder, print]
+   zip, enumerate, items, keys, to_dict, split, join, dropna, sort_values, reindex, exp, floor,
+   ceil, sin, cos, iinfo, finfo, memory_usage, startswith, to_datetime, to_numeric, squeeze,
+   flatten, ones, zeros, multiply, isinf, isfinite, isnan, remove, filter, append, LabelEncoder,
+   print]
 list-changes: [append, extend, insert, sort, reverse, remove, clear, pop, update, resize]
 lazy: [map, filter, zip, iter, enumerate, reversed, open, chain]
 # Their functions change the rows of an argument only in the ways that the fixes know of.

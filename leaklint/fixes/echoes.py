@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
+from leaklint.checks.trials import Trial
 from leaklint.fixes import knowledge
 from leaklint.fixes.effects import columns_of
 from leaklint.fixes.lessons import group_fill, is_tally, summarised_by
@@ -21,8 +22,7 @@ _RESCALES = cst.Multiply | cst.Divide | cst.Subtract
 
 def in_other_tables(case: Case, marks: list[Learned]) -> Iterator[cst.Call]:
     """Those that shape the test file, or any other table that the same models are given."""
-    trainings = {exposure.trial.training for exposure in case.exposures if exposure.trial}
-    for trial in (trial for trial in case.study.evidence.trials if trial.training in trainings):
+    for trial in _trials_of(case):
         own = {mark.place.node for mark in marks_of_kind(trial.training.features.marks, Learned)}
         for other in marks_of_kind(trial.prediction.features.marks, Learned):
             if other.place.node not in own and any(_is_alike(other, mark) for mark in marks):
@@ -33,11 +33,16 @@ def in_other_tables(case: Case, marks: list[Learned]) -> Iterator[cst.Call]:
 def require_chosen_for_all(case: Case) -> None:
     """Columns that are written out for the test file would no longer be the chosen ones."""
     chosen = [mark for mark in case.marks if mark.kind == "selection"]
-    trainings = {exposure.trial.training for exposure in case.exposures if exposure.trial}
-    for trial in case.study.evidence.trials if chosen else ():
-        if trial.training in trainings and not trial.training.features.marks.isdisjoint(chosen):
+    for trial in _trials_of(case) if chosen else ():
+        if not trial.training.features.marks.isdisjoint(chosen):
             marks = marks_of_kind(trial.prediction.features.marks, Learned)
             need(any(mark.kind == "selection" for mark in marks), "the choice is written out")
+
+
+def _trials_of(case: Case) -> Iterator[Trial]:
+    """Every use of the models that the leak reaches."""
+    trainings = {exposure.trial.training for exposure in case.exposures if exposure.trial}
+    return (trial for trial in case.study.evidence.trials if trial.training in trainings)
 
 
 def _is_alike(first: Learned, second: Learned) -> bool:

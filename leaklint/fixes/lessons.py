@@ -36,8 +36,8 @@ class Writer(Protocol):
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         """Code for the rows to learn from. `text` stands in for the expression's own code."""
 
-    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
-        """Code for a value that will be written more than once; `in_place` keeps its own."""
+    def twice(self, data: cst.BaseExpression) -> str:
+        """Code for a value that will be written more than once."""
 
     def library(self, module: str, name: str) -> str:
         """The name by which a library's class can be called."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import libcst as cst
@@ -78,6 +78,11 @@ class Step:
 
 
 Write = tuple[Step, Change]
+
+
+def changed_by(steps: Iterable[Step]) -> set[str]:
+    """The names that these statements bind, or whose objects they change."""
+    return {change.name for step in steps for change in step.changes}
 
 
 class Outline:
@@ -362,7 +367,7 @@ class Outline:
         """The full dotted name that an expression stands for at a statement."""
         name = root(node)
         step = name and self.binder(name.value, at)
-        if name and not self.is_bound(name.value):
+        if name and self._stars and not self.is_bound(name.value):
             return self._starred(node, at)
         if not name or not step or not isinstance(step.node, cst.Import | cst.ImportFrom):
             return None

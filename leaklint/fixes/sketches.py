@@ -40,7 +40,7 @@ class _Placeholder(NamedTuple):
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return f"{self.name}({text or code(data)})"
 
-    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
+    def twice(self, data: cst.BaseExpression) -> str:
         need(not any(called(node) in knowledge.FITS for node in walk(data)), "it would fit twice")
         return code(data)
 

@@ -9,7 +9,8 @@ import libcst as cst
 from leaklint.fixes import knowledge
 from leaklint.fixes.effects import columns_of
 from leaklint.fixes.gaps import require_gaps_borne, require_zeros_borne
-from leaklint.fixes.lessons import Writer, group_fill
+from leaklint.fixes.learners import is_plain_reference
+from leaklint.fixes.lessons import group_fill
 from leaklint.fixes.operations import grouping_of
 from leaklint.fixes.outline import Outline
 from leaklint.fixes.study import Case
@@ -46,7 +47,7 @@ def is_mode(outline: Outline, call: cst.Call) -> bool:
     return first.attr.value == "idxmax" or (first.attr.value == "index" and is_first)
 
 
-def completion(case: Case, call: cst.Call, writer: Writer) -> str:
+def completion(case: Case, call: cst.Call) -> str:
     """Code to follow a narrowed tally, so that later code finds every group that it used to."""
     if group_fill(case.alignment, call):
         require_gaps_borne(case)
@@ -67,19 +68,25 @@ def completion(case: Case, call: cst.Call, writer: Writer) -> str:
     _require_no_named_column(case.outline)
     if grouping := grouping_of(call):
         need(literal(keywords(grouping).get("as_index")) in (..., True), "the groups are columns")
-        writer.twice(need(receiver(grouping), "no table"), in_place=True)
+        _require_plain(need(receiver(grouping), "no table"))
         return f".reindex({code(grouping)}.size().index{', fill_value=0' * counts})"
     if called(call) == "Counter":
         need(uses <= {_TOP, _LOOK_UP}, "every value is taken")
     if called(call) == "Counter" or uses <= {_TOP}:
         return ""
     need(set(keywords(call)) <= {"dropna", "normalize"} and not positional(call), "it has settings")
-    need(not case.alignment.is_matrix(need(receiver(call), "no column")), "it counts whole rows")
-    _require_no_dummies(case, columns_of(receiver(call)))
-    column = operand(writer.twice(need(receiver(call), "no column"), in_place=True))
+    column = need(receiver(call), "no column")
+    need(not case.alignment.is_matrix(column), "it counts whole rows")
+    _require_no_dummies(case, columns_of(column))
+    _require_plain(column)
     present = "" if literal(keywords(call).get("dropna")) is False else ".dropna()"
     order = "" if uses <= {_LOOK_UP} else ".sort_values(ascending=False)"
-    return f".reindex({column}{present}.unique(), fill_value=0){order}"
+    return f".reindex({operand(code(column))}{present}.unique(), fill_value=0){order}"
+
+
+def _require_plain(data: cst.BaseExpression) -> None:
+    """It is written a second time, to list the groups."""
+    need(is_plain_reference(data, joins=True), "its input is computed in place")
 
 
 def _uses(outline: Outline, node: cst.CSTNode, depth: int) -> Iterator[str]:

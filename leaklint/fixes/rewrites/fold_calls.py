@@ -7,7 +7,7 @@ import libcst as cst
 from leaklint.fixes import knowledge
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import is_plain_reference
-from leaklint.fixes.outline import Step
+from leaklint.fixes.outline import Step, changed_by
 from leaklint.fixes.rewrites.preparations import Preparations
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import (
@@ -62,8 +62,7 @@ def _outermost(case: Case, at: Step, features: cst.BaseExpression) -> Step:
     """One function serves a whole loop over models, unless that loop makes the features."""
     outline, names = case.outline, {name.value for name in variables(features)}
     for block in (step for step in at.parents if step not in case.step.parents):
-        changed = {change.name for step in outline.within(block)[1:] for change in step.changes}
-        if changed.isdisjoint(names):
+        if changed_by(outline.within(block)[1:]).isdisjoint(names):
             return block
     return at
 

@@ -6,7 +6,7 @@ import libcst as cst
 
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import is_plain_reference
-from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.outline import Outline, Step, changed_by
 from leaklint.fixes.rewrites.handing_in import add_parameter
 from leaklint.fixes.rewrites.loops import (
     body_of,
@@ -61,7 +61,7 @@ def _pass_hook(
     need(all(map(is_plain_reference, results)), "the features are computed in place")
     need(all(len(variables(value)) == 1 for value in results), "the features are not plain")
     need(not any(hidden_reads(case, replay, [at])), "a function reads the features")
-    require_no_mismatch(outline, replay, loop, at)
+    require_no_mismatch(outline, replay, loop)
     origins = [case.alignment.origin_in_call(data, call) for data in folds_of(outline, loop)[1]]
     names = [variables(value)[0].value for value in results]
     hook = preparations.define(replay, names, list(map(code, results)), origins)
@@ -82,7 +82,7 @@ def _add_hook(case: Case, draft: Draft, loop: Step, wanted: list[str]) -> None:
     steps = outline.within(function)
     add_parameter(outline, draft, function, _HOOK, "None")
     converting = _conversions(case, loop, wanted)
-    written = {c.name for step in steps[1:] if step not in converting for c in step.changes}
+    written = changed_by(step for step in steps[1:] if step not in converting)
     need(written.isdisjoint(wanted), "the function changes the features")
     outside = [*statements_between(outline, steps[1], loop), *statements_after(outline, loop)]
     others = (s for each in outside if each not in converting for s in outline.within(each))

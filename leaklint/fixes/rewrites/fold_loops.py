@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import libcst as cst
 
 from leaklint.fixes.effects import columns_of
-from leaklint.fixes.outline import Step
+from leaklint.fixes.outline import Step, changed_by
 from leaklint.fixes.rewrites.fold_hooks import replay_through_calls
 from leaklint.fixes.rewrites.loops import (
     body_of,
@@ -99,8 +99,7 @@ def _in_loop(case: Case, preparations: Preparations, loop: Step, *, outlives: bo
     users = [*body, *later] if outlives else body
     read = {name.value for name in (*given_to(users, [loop, *users]), *hidden)}
     results = need([n for n in replay.influence.columns if n in read], "the loop does not read it")
-    written = {change.name for step in body for change in step.changes}
-    need(written.isdisjoint(results), "the loop changes the features")
+    need(changed_by(body).isdisjoint(results), "the loop changes the features")
     if not is_beside:
         # What the function works out from them ahead of the loop would not be prepared anew.
         outside = (s for s in outline.within(loop.top) if s is not loop and s not in body)
@@ -108,7 +107,7 @@ def _in_loop(case: Case, preparations: Preparations, loop: Step, *, outlives: bo
         need(given_to(outside, []) <= divided_reads, "other uses")
     origins = [case.alignment.origin_from(data, replay.at) for data in divided]
     function = preparations.define(replay, results, results, origins)
-    require_no_mismatch(outline, replay, loop, replay.at)
+    require_no_mismatch(outline, replay, loop)
     is_needed = not outlives and (not is_beside or is_read_later(outline, results, loop))
     names = results
     if is_needed and hidden and (later or loop.scope):

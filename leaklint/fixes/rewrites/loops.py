@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from leaklint.fixes.operations import counted
-from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.outline import Outline, Step, changed_by
 from leaklint.fixes.rewrites.replaying import Replay
 from leaklint.fixes.slicing import Influence, statements_after
 from leaklint.fixes.study import Exposure
@@ -50,7 +50,7 @@ def folds_of(outline: Outline, loop: Step) -> tuple[str, list[cst.BaseExpression
         source = outline.resolved(need(argument(plain_call(source), 0), "no folds"))
     sides = items(target)
     need(len(sides) == 2 and isinstance(sides[0], cst.Name), "the folds are not named")
-    changed = {change.name for step in body_of(outline, loop) for change in step.changes}
+    changed = changed_by(body_of(outline, loop))
     need(code(sides[0]) not in changed, "the loop changes which rows it trains on")
     split = plain_call(source)
     is_splitter = called(split) == "split" or called(split).endswith("Fold")
@@ -72,10 +72,11 @@ def body_of(outline: Outline, loop: Step) -> list[Step]:
     return outline.within(loop)[1:]
 
 
-def require_no_mismatch(outline: Outline, replay: Replay, loop: Step, at: Step) -> None:
+def require_no_mismatch(outline: Outline, replay: Replay, loop: Step) -> None:
     """A model that is kept for later may meet features of another fold, or of all rows."""
-    if any(_keeps_models(outline, body_of(outline, loop), set(replay.influence.columns))):
-        need(not is_read_later(outline, list(replay.influence.columns), at), "a model is kept")
+    prepared = list(replay.influence.columns)
+    if any(_keeps_models(outline, body_of(outline, loop), set(prepared))):
+        need(not is_read_later(outline, prepared, replay.at), "a model is kept")
 
 
 def _keeps_models(outline: Outline, body: list[Step], features: set[str]) -> Iterator[bool]:

@@ -46,15 +46,13 @@ class _InPlace:
         self._case, self._draft = case, draft
         self.part = TrainingRows(case, draft).of
 
-    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
+    def twice(self, data: cst.BaseExpression) -> str:
         outline, step = self._case.outline, self._case.outline.step(data)
         is_nested = any(
             isinstance(n, cst.Lambda | cst.BaseComp | cst.IfExp) for n in outline.ancestors(data)
         )
-        can_lift = isinstance(step.node, cst.Assign) and step.alone and not (is_nested or in_place)
-        if is_plain_reference(data, joins=in_place) and (
-            len(code(data)) <= _LONGEST_REPEAT or not can_lift
-        ):
+        can_lift = isinstance(step.node, cst.Assign) and step.alone and not is_nested
+        if is_plain_reference(data) and (len(code(data)) <= _LONGEST_REPEAT or not can_lift):
             return code(data)
         need(can_lift, "its input is computed in place")
         name = self._draft.fresh("all_rows")
@@ -85,7 +83,7 @@ def relearned(case: Case, draft: Draft, call: cst.Call, writer: Writer) -> Repla
         return narrowed(case.alignment, call, writer)
     draft.safety, whole = "unsafe", filled or call
     text = code(whole, narrowed(case.alignment, call, writer))
-    return {whole: text + completion(case, call, writer)}
+    return {whole: text + completion(case, call)}
 
 
 def _require_narrowable(case: Case, draft: Draft, call: cst.Call) -> None:

@@ -8,7 +8,7 @@ import libcst as cst
 
 from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
-from leaklint.fixes.outline import Outline, Step
+from leaklint.fixes.outline import Outline, Step, changed_by
 from leaklint.fixes.rewrites.replaying import Replay
 from leaklint.fixes.study import Case
 from leaklint.fixes.syntax import need
@@ -63,7 +63,7 @@ def _users(outline: Outline, definition: Step) -> list[Step]:
     reached, found = {definition}, dict[Step, None]()
     size = 0
     while size < len(reached):
-        size, names = len(reached), {change.name for each in reached for change in each.changes}
+        size, names = len(reached), changed_by(reached)
         for step in outline.steps:
             if step.top not in reached and any(read.value in names for read in step.reads):
                 if isinstance(step.top.node, cst.FunctionDef | cst.ClassDef):

@@ -11,7 +11,7 @@ from leaklint.fixes.alignment import Origin
 from leaklint.fixes.draft import Draft
 from leaklint.fixes.learners import constructor, is_plain_reference
 from leaklint.fixes.lessons import Replacements, group_fill, is_tally
-from leaklint.fixes.outline import Step
+from leaklint.fixes.outline import Step, changed_by
 from leaklint.fixes.rewrites.cuts import FoldRows
 from leaklint.fixes.rewrites.narrowing import relearned
 from leaklint.fixes.rewrites.repeatable import Repeatable
@@ -74,7 +74,7 @@ class Replay:
     def part(self, data: cst.BaseExpression, text: str | None = None) -> str:
         return self._rows.of(data, text)
 
-    def twice(self, data: cst.BaseExpression, *, in_place: bool = False) -> str:
+    def twice(self, data: cst.BaseExpression) -> str:
         need(is_plain_reference(data, joins=True), "its input is computed in place")
         return code(data)
 
@@ -89,7 +89,7 @@ class Replay:
         need(len(steps) <= _MOST_STATEMENTS, "too much would be repeated")
         for step in steps:
             self._repeatable.require_copyable(step)
-        self._require_steady({*results, *(c.name for step in steps for c in step.changes)}, steps)
+        self._require_steady({*results, *changed_by(steps)}, steps)
         ends = [Origin(FoldRows(rows), self.at.node, whole) for whole in divided]
         self._rows = TrainingRows(self._case, self._draft, ends)
         replacing: Replacements = {}
@@ -101,6 +101,10 @@ class Replay:
                 replacing = relearned(self._case, self._draft, call, self) | replacing
         self._require_nothing_new(replacing, steps)
         lines = [line for each in statements for line in self._copy(each, steps, replacing)]
+        return self._with_positions(lines)
+
+    def _with_positions(self, lines: list[str]) -> list[str]:
+        """Sets where the fold's rows were before a sort, ahead of the first statement to ask."""
         for positions, name in self._rows.cuts.positions.items():
             first = next(i for i, line in enumerate(lines) if f"[{name}]" in line)
             while lines[first][0].isspace():
@@ -117,11 +121,7 @@ class Replay:
             new = {name.value for name in variables(cst.parse_expression(f"({text})"))}
             later = self._outline.steps[self._dependent[0].order : self._during[-1].order + 1]
             for name in new - {name.value for name in step.reads}:
-                writers = [
-                    s
-                    for s in later
-                    if s.scope is step.scope and name in [c.name for c in s.changes]
-                ]
+                writers = [s for s in later if s.scope is step.scope and name in changed_by([s])]
                 earlier = [s for s in writers if s.order < step.order]
                 is_replayed = earlier and set(earlier) <= set(copied)
                 need(is_replayed or not writers, "a bound of the rows changes")
@@ -225,15 +225,15 @@ class Replay:
     def _is_at_hand(self, name: cst.Name) -> bool:
         """Whether the function can read a variable as it is when the folds are run."""
         outline = self._outline
-        if (full := outline.imported(name, outline.step(name))) and not self._is_written(
-            name.value
-        ):
+        full = outline.imported(name, outline.step(name))
+        if self._is_written(name.value):
+            return False
+        if full:
             return full == outline.imported(name, self.at)
-        return not self._is_written(name.value) and not outline.differences(name, self.at)
+        return not outline.differences(name, self.at)
 
     def _is_written(self, name: str) -> bool:
-        steps = (step for step in self._during if step.scope is self.at.scope)
-        return any(change.name == name for step in steps for change in step.changes)
+        return name in changed_by(step for step in self._during if step.scope is self.at.scope)
 
     def _is_only_cloned(self, name: cst.Name) -> bool:
         """A selector copies the model that it is given, so it makes no odds if that is fitted."""

@@ -46,8 +46,8 @@ def reuse_statistic(case: Case, draft: Draft, call: cst.Call, twins: list[cst.Ca
         nearest = max(earlier, key=lambda step: step.order)
         alike = [twin for twin in alike if case.outline.step(twin) is nearest]
     need(len({normal(code(twin)) for twin in alike}) == 1, "several statistics match it")
-    theirs, own = _table_of(subject_of(case.alignment, alike[0])), root(subject)
     twin_subject = subject_of(case.alignment, alike[0])
+    theirs, own = _table_of(twin_subject), root(subject)
     types = {case.alignment.is_pandas(each) for each in (subject, twin_subject)}
     need(types != {True, False}, "one is a frame and the other an array")
     if theirs and own:
